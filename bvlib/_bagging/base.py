@@ -168,7 +168,9 @@ class Bagged(BaseEstimator):
         self._weights = vote_weight(np.arange(self.n_estimators)) ** is_classifier(self)
         fits = loop.fit_many([member], plan, *readings, n_jobs=n_jobs, keep=True)
         for predictions, rows, models, self._path in fits:
-            for tally, each in zip(tallies, np.hsplit(predictions[0], len(tallies)), strict=True):
+            for tally, each in zip(
+                tallies, np.hsplit(predictions[0, 0], len(tallies)), strict=True
+            ):
                 error = tally.add(rows, each, self._weights[len(members)])
             errors.append(error)
             members += models

@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass, replace
-from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -83,9 +82,10 @@ def bagging_curve(
     """
     check_count("n_estimators", n_estimators, 2)
     loss = Brier.name if isinstance(problem, ClassificationProblem) else None
-    lay_out = partial(set_up, X_test=X_test, loss=loss, params=params, seed=root_seed(random_state))
-    lay_out = partial(lay_out, n_repeats=n_repeats, fits_per_repeat=n_estimators)
-    sets, bed = lay_out([estimator], problem, n_train=n_train)
+    seed = root_seed(random_state)
+    sets, bed = set_up(
+        [estimator], problem, n_train, n_repeats, X_test, loss, params, seed, n_estimators
+    )
     resampler = Resampler(Units(n_train), sample_fraction, replace)
     n_fits = n_repeats * n_estimators
     plan = _ResampledSets(sets.seed, n_fits, sets.shape, sets.n_test, sets, resampler, n_estimators)
@@ -95,7 +95,8 @@ def bagging_curve(
     within, within_at = [], np.zeros(len(bed.truth))
 
     def ensembles(fits: Iterator[Fitted]) -> Iterator[Floats]:
-        while repeat := [fitted.predictions[0] for fitted in islice(fits, n_estimators)]:
+        each_member = chain.from_iterable(stack.predictions[:, 0] for stack in fits)
+        while repeat := list(islice(each_member, n_estimators)):
             means = (members := np.array(repeat)).cumsum(axis=0) / sizes
             spread = bed.loss.divergence(means[-1], members).sum(axis=0) / (n_estimators - 1)
             within.append(spread.mean())

@@ -90,9 +90,6 @@ class Stacked(Arrays):
         dense = self.batch.data.weight is None and self.checked
         # scikit-learn computes on float32 as it is, so its rounding would differ.
         if not (dense and dense.data.X.dtype == dense.X_test.dtype == np.float64):
-            yield from super().shortcuts(seeds)
-            return
-        for stack in self.predict_stacks(dense):
-            unsure = np.asarray(~self.losses[0].can_judge(stack).all(axis=(2, 3)))
-            for fit, any_unsure in enumerate((unsure.sum(axis=1) > 0).tolist()):
-                yield stack[fit], np.flatnonzero(unsure[fit]) if any_unsure else ()
+            return super().shortcuts(seeds)
+        stacks, can_judge = self.predict_stacks(dense), self.losses[0].can_judge
+        return ((each, np.argwhere(~can_judge(each).all(axis=(2, 3)))) for each in stacks)

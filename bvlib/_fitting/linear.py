@@ -72,7 +72,7 @@ class Linear(Stacked):
             return Arrays.pace(n_fits, shape, models)
         width = max(each.width(shape[1]) for each in filter(None, map(_parts, models)))
         is_small = shape[0] * width**2 < MIN_WORK_FOR_THREADS
-        return min(500, 200_000 // prod(shape)), None if is_small else "threads"
+        return min(1000, 200_000 // prod(shape)), None if is_small else "threads"
 
     def predict_stacks(self, batch: Batch) -> Iterable[Floats]:
         parts = [*filter(None, map(_parts, self.templates))]
@@ -89,7 +89,9 @@ class Linear(Stacked):
             X, X_test = batch.data.X, batch.X_test
             if expand := copy(polynomial):
                 expand.order = "F"
-                X, X_test = np.split(np.asarray(expand.fit_transform(np.r_[X, X_test])), [len(X)])
+                # X keeps the test rows at its end, since `take` would first copy a slice of it.
+                X = np.asarray(expand.fit_transform(np.concatenate([X, X_test])))
+                X_test = X[len(batch.data.X) :]
             if not np.isfinite(X).all():
                 continue
             # Centring would leave nothing of a constant first column.

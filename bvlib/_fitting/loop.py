@@ -27,10 +27,12 @@ MAX_PREDICTIONS_IN_A_BATCH = 2_000_000
 
 
 class Fitted(NamedTuple):
-    predictions: Floats  # (estimators, points, losses × width)
+    """The fits of one stack."""
+
+    predictions: Floats  # (fits, estimators, points, losses × width)
     test: Rows
-    models: Sequence[Estimator] = ()
-    path: type[Plain] = Plain  # by which the models may predict
+    models: Sequence[Estimator]
+    path: type[Plain]  # by which the models may predict
 
 
 class _PathDiffersError(Exception):
@@ -40,7 +42,7 @@ class _PathDiffersError(Exception):
 def fit_many(
     models: list[Estimator], plan: Plan, *losses: Loss, n_jobs: int | None, keep: bool = False
 ) -> Generator[Fitted, None, None]:
-    """Fit every model on each of the plan's training sets, and yield the fits in order.
+    """Fit every model on each of the plan's training sets, and yield the stacks in order.
 
     With `keep`, the fitted models come too.
     """
@@ -81,24 +83,25 @@ class _Job:
             grown = [self.recipes[index] for index in path.grown]
             (own,) = self._fit(Plain(grown, batch, self.losses), fits)
             (fast,) = self._fit(path, fits) if path.checked else [own]
-        ours, theirs = fast.predictions[path.grown], own.predictions
+        ours, theirs = fast.predictions[:, path.grown], own.predictions
         if theirs.size and not np.allclose(ours, theirs, rtol=1e-9, atol=1e-5 * theirs.std()):
             raise _PathDiffersError
         return [own if len(grown) == len(self.recipes) else fast]
 
     def _fit(self, path: Plain, fits: range) -> Iterator[Fitted]:
-        seeds = estimator_seeds(self.plan.seed, fits)
-        each_fit = zip(fits, seeds, path.batch, path.shortcuts(seeds), strict=True)
-        for fit, seed, (train, test), (predictions, missing) in each_fit:
-            models = []
-            for index in missing:
+        seeds, n_done = estimator_seeds(self.plan.seed, fits), 0
+        each_stack = zip(path.batch.stacks, path.shortcuts(seeds), strict=True)
+        for (trains, test), (predictions, missing) in each_stack:
+            kept = []
+            for fit, index in missing:
                 try:
-                    models.append(path.fit(index, train, seed))
-                    predictions[index] = path.predict(models[-1], test) if len(test) else 0
+                    model = path.fit(index, trains[fit], seeds[n_done + fit])
+                    predictions[fit, index] = path.predict(model, test) if len(test) else 0
                 except Exception as error:
-                    model, name = path.templates[index], self.plan.describe(fit)
-                    advice = advice_on_text(model, path.batch.data.X)
-                    error.add_note(f"{model!r} failed on {name} ({len(train):,} rows).{advice}")
+                    model, name = path.templates[index], self.plan.describe(fits[n_done + fit])
+                    advice, n_rows = advice_on_text(model, path.batch.data.X), trains.shape[1]
+                    error.add_note(f"{model!r} failed on {name} ({n_rows:,} rows).{advice}")
                     raise
-            kept = [*map(path.finish, models)] if self.keep else ()
+                kept += [path.finish(model)] if self.keep else []
+            n_done += len(trains)
             yield Fitted(predictions, test, kept, self.path)

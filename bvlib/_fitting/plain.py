@@ -1,6 +1,7 @@
 """The plain loop over a batch, and the protocol that a fast path overrides parts of."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import product
 from math import prod
 
 import numpy as np
@@ -12,7 +13,7 @@ from bvlib._inputs.features import count_rows, take_rows
 from bvlib._losses import Loss
 from bvlib._types import Estimator, Features, Floats, Rows
 
-Shortcuts = Iterator[tuple[Floats, Iterable[int]]]
+Shortcuts = Iterator[tuple[Floats, Iterable[Sequence[int]]]]
 
 
 class Plain:
@@ -46,9 +47,11 @@ class Plain:
         return lambda model: loss.check(loss.predict(model, take_rows(X, rows)))
 
     def shortcuts(self, seeds: Sequence[int]) -> Shortcuts:
-        """Each fit's predictions, and the estimators that must still be fitted to fill them in."""
+        """Each stack's predictions, and the pairs of a fit and an estimator still to be made."""
         n_models, width = len(self.recipes), sum(loss.width for loss in self.losses)
-        return ((np.empty((n_models, len(test), width)), range(n_models)) for _, test in self.batch)
+        for trains, test in self.batch.stacks:
+            blank = np.empty((len(trains), n_models, len(test), width))
+            yield blank, product(range(len(trains)), range(n_models))
 
     def fit(self, index: int, rows: Rows, seed: int) -> Estimator:
         return self.recipes[index].fit(self.batch.data, rows, seed)

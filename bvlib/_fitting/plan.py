@@ -1,6 +1,6 @@
 """What to fit: numbered training sets, made a batch at a time."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -22,10 +22,6 @@ class Batch:
     data: Dataset
     X_test: Features
     stacks: Sequence[Stack]
-
-    def __iter__(self) -> Iterator[tuple[Rows, Rows]]:
-        """Yield the training and test rows of each fit."""
-        return ((train, stack.test) for stack in self.stacks for train in stack.train)
 
     def converted(self, form: Callable[[Dataset], Features | None]) -> "Batch | None":
         """This batch with both pools in another form, if both have it."""

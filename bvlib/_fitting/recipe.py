@@ -49,7 +49,8 @@ class Recipe:
         model, data, classes = self._copy(seed), self.training_set(data, drawn), self.classes
         if classes is None:
             return _fit(model, data)
-        missing = classes[~np.isin(classes, data.y)]
+        codes = np.searchsorted(classes, data.y)
+        missing = classes[np.bincount(codes, minlength=len(classes)) == 0]
         if len(missing) == len(classes) - 1:  # many refuse this, though the only answer is plain
             return DummyClassifier().fit(data.X, data.y)
         if len(missing) and self.libraries & parts.BOOSTERS:  # they must meet every class

@@ -42,10 +42,10 @@ def run_in_batches(
         if isinstance(results, Generator):
             cleanup.callback(results.close)  # an interrupt cancels what is still queued
         progress = cleanup.enter_context(_progress(n_fits))
-        for fitted, warned in results:
+        for fits, (fitted, warned) in zip(batches, results, strict=True):
             heard += warned
             yield from fitted
-            progress.update(len(fitted))
+            progress.update(len(fits))
     process.warn_once_each(heard)
 
 

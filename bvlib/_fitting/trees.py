@@ -66,14 +66,19 @@ class Trees(Arrays):
 
     def shortcuts(self, seeds: Sequence[int]) -> Shortcuts:
         if len(self.grown) == len(self.templates):
-            yield from super().shortcuts(seeds)
-            return
-        for seed, (train, test) in zip(seeds, self.batch, strict=True):
-            tree = self.fit(self.grown[0], train, seed)
+            return super().shortcuts(seeds)
+        each_seed, loss = iter(seeds), self.losses[0]
+
+        def at_every_depth(train: Rows, test: Rows) -> Floats:
+            tree = self.fit(self.grown[0], train, next(each_seed))
             paths = tree.tree_.decision_path(take_rows(self.batch.X_test, test))
             steps = np.minimum(paths.indptr[:-1] + np.c_[self.depths], paths.indptr[1:] - 1)
-            means = _means(tree, paths.indices[steps], self.losses[0])
-            yield self.losses[0].check(self.from_mean_target(means)), ()
+            return loss.check(self.from_mean_target(_means(tree, paths.indices[steps], loss)))
+
+        stacks = self.batch.stacks
+        return (
+            (np.array([at_every_depth(t, test) for t in trains]), ()) for trains, test in stacks
+        )
 
     def fit(self, index: int, rows: Rows, seed: int) -> Estimator:
         if not self.checked:

@@ -86,7 +86,7 @@ def judge(
     losses, run, verdicts = np.full(np.shape(usual), np.nan), runs.run + 1, []
     try:
         with process.listening():  # the other fits give the model's warnings
-            for fits, test, *_ in loop.fit_many(models, runs, loss, n_jobs=n_jobs):
+            for (fits,), test, *_ in loop.fit_many(models, runs, loss, n_jobs=n_jobs):
                 losses[:, test] = loss.divergence(loss.encode(runs.data.y[test]), fits)
     except Exception as error:  # as when a stretch brings a new category
         failure = f"The rows are in some order, and the model fails on a new stretch: {error}"

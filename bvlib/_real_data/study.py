@@ -69,7 +69,7 @@ class Study:
         with closing(fit_many(models, splits, *readings, n_jobs=n_jobs)) as fits:
             for tenth, (whole, test, *_) in enumerate(fits):
                 rest = islice(fits, (FITS_PER_REPEAT - 1) * (tenth < splits.n_repeats))
-                by_model = np.stack([whole, *(each.predictions for each in rest)], axis=1)
+                by_model = np.vstack([whole, *(each.predictions for each in rest)]).swapaxes(0, 1)
                 # Among classes of equal size, one row more or less must not choose the constant.
                 held = weight[test] * (not isinstance(loss, ZeroOne))
                 mean = (target_sum - held @ loss.encode(y[test])) / (weight.sum() - held.sum())

@@ -35,9 +35,9 @@ def streams(seed: int, purpose: Purpose, numbers: Iterable[int]) -> Iterator[np.
     """
     rng = np.random.Generator(bits := np.random.Philox([int(purpose), seed]))
     state: Any = bits.state | {"buffer": [0] * 4}  # lists are read more quickly than arrays
-    key = state["state"]["key"].tolist()
+    state["state"] = {"key": state["state"]["key"].tolist(), "counter": (counter := [0] * 4)}
     for number in numbers:
-        state["state"] = {"key": key, "counter": [0, 0, 0, number]}
+        counter[-1] = number
         bits.state = state
         yield rng
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from contextlib import closing
-from functools import partial
+from itertools import chain
 from typing import Any
 
 from bvlib._fitting.loop import fit_many
@@ -80,8 +80,8 @@ def decompose(
 
     ```
     """
-    lay_out = partial(set_up, X_test=X_test, loss=loss, params=params, seed=root_seed(random_state))
-    sets, bed = lay_out([estimator], problem, n_train=n_train, n_repeats=n_repeats)
+    seed = root_seed(random_state)
+    sets, bed = set_up([estimator], problem, n_train, n_repeats, X_test, loss, params, seed)
     return decompose_each([estimator], sets, bed, n_jobs)[0]
 
 
@@ -145,9 +145,8 @@ def sweep(
     runs = [([estimator], value) for value in values]
     if param_name != "n_train":
         runs = [(variants(estimator, param_name, values), n_train)]
-    lay_out = partial(set_up, X_test=X_test, loss=loss, params=params, seed=root_seed(random_state))
-    lay_out = partial(lay_out, n_repeats=n_repeats, fits_per_repeat=len(values))
-    laid_out = [(models, *lay_out(models, problem, n_train=rows)) for models, rows in runs]
+    shared = n_repeats, X_test, loss, params, root_seed(random_state), len(values)
+    laid_out = [(models, *set_up(models, problem, rows, *shared)) for models, rows in runs]
     for models, sets, bed in laid_out:
         results += decompose_each(models, sets, bed, n_jobs)
     result = Sweep(param_name, values, tuple(results))
@@ -160,5 +159,5 @@ def decompose_each(
     estimators: list[Estimator], plan: FreshSets, bed: TestBed, n_jobs: int | None
 ) -> list[Decomposition]:
     with closing(fit_many(estimators, plan, bed.loss, n_jobs=n_jobs)) as fits:
-        tallies = tally((fitted.predictions for fitted in fits), len(estimators), bed)
+        tallies = tally(chain.from_iterable(s.predictions for s in fits), len(estimators), bed)
     return [each.result() for each in tallies]

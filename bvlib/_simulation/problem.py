@@ -1,6 +1,7 @@
 """Worlds whose truth is known, so that bias can be measured."""
 
 import sys
+import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -17,6 +18,7 @@ from bvlib._types import Array, Features, Floats, Seed
 
 MAX_TRAINING_NUMBERS = 50_000_000
 DRAWN = "The result of draw_x"
+DRAWING = threading.RLock()  # threads that draw at once spend longer trading the GIL than drawing
 
 
 class KnownTruth(ABC):
@@ -24,15 +26,12 @@ class KnownTruth(ABC):
 
     draw_x: Callable[[np.random.Generator, int], Any]
     _estimator_type = "regressor"
+    _draw_noise: Any = staticmethod(np.random.Generator.random)  # the raw randomness of a target
 
     def __post_init__(self) -> None:
         for name, function in vars(self).items():
             if name != "noise_sd" and not callable(function):
                 raise TypeError(f"{name} is {function!r}. Pass a function.")
-
-    def _draw_noise(self, rng: np.random.Generator, shape: int | tuple[int, int]) -> Floats:
-        """The raw randomness behind the targets."""
-        return rng.random(shape)
 
     @abstractmethod
     def _targets(self, X: Features, noise: Floats) -> Array:
@@ -68,17 +67,17 @@ class KnownTruth(ABC):
     def _draw_sets(self, seed: int, repeats: range, n_rows: int) -> tuple[Features, Array]:
         """Draw the numbered training sets, stacked one under another."""
         inputs, noise = [], []
-        for rng in streams(seed, Purpose.TRAINING_SET, repeats):
-            X = self.draw_x(rng, n_rows)
-            X = X.copy() if type(X) is np.ndarray else features.as_inputs(DRAWN, X)
-            if len(X) != n_rows:
-                raise ValueError(
-                    f"draw_x returned {len(X)} rows when asked for {n_rows}. Return shape "
-                    f"(n, features); for a fixed design, pass n_train={len(X)}."
-                )
-            inputs.append(X)
-            noise.append(self._draw_noise(rng, n_rows))
-        if isinstance(X, np.ndarray):
+        with DRAWING:
+            for rng in streams(seed, Purpose.TRAINING_SET, repeats):
+                X = self.draw_x(rng, n_rows)
+                inputs.append(X.copy() if type(X) is np.ndarray else features.as_inputs(DRAWN, X))
+                noise.append(self._draw_noise(rng, n_rows))
+        if wrong := {*map(len, inputs)} - {n_rows}:
+            raise ValueError(
+                f"draw_x returned {min(wrong)} rows when asked for {n_rows}. Return shape "
+                f"(n, features); for a fixed design, pass n_train={min(wrong)}."
+            )
+        if isinstance(inputs[0], np.ndarray):
             X = features.as_inputs(DRAWN, np.concatenate(inputs))
         else:
             X = sys.modules["pandas"].concat(inputs, ignore_index=True)  # as X is one of its frames
@@ -119,15 +118,13 @@ class Problem(KnownTruth):
     truth: Callable[[Any], Any]
     draw_x: Callable[[np.random.Generator, int], Any]
     noise_sd: float | Callable[[Any], Any]
+    _draw_noise = staticmethod(np.random.Generator.standard_normal)
 
     def __post_init__(self) -> None:
         super().__post_init__()
         sd = self.noise_sd
         if not (callable(sd) or (isinstance(sd, int | float | np.number) and 0 <= sd < np.inf)):
             raise ValueError(f"noise_sd is {sd!r}. Pass a number from 0 up, or a function of X.")
-
-    def _draw_noise(self, rng: np.random.Generator, shape: int | tuple[int, int]) -> Floats:
-        return rng.standard_normal(shape)
 
     def _targets(self, X: Features, noise: Floats) -> Floats:
         return _per_row("truth", self.truth(X), len(X)) + self._sd(X) * noise

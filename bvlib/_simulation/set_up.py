@@ -61,7 +61,6 @@ class FreshSets(Plan):
 def set_up(
     estimators: Sequence[Estimator],
     problem: KnownTruth,
-    *,
     n_train: int,
     n_repeats: int,
     X_test: Any,
