@@ -23,7 +23,7 @@ from bvlib._inputs.features import as_estimator_input, count_rows, take_rows
 from bvlib._inputs.options import check_count, check_size
 from bvlib._inputs.parts import final_model
 from bvlib._leaks import copies, runs
-from bvlib._losses import vote_weight
+from bvlib._resampling.means import vote_weight
 from bvlib._resampling.streams import root_seed
 from bvlib._resampling.units import Resampler, Units
 from bvlib._types import Axes, Estimator, Floats, Rows, Seed
@@ -72,7 +72,7 @@ class Bagged(BaseEstimator):
             This estimator, fitted.
         """
         X, labels = as_estimator_input(self, X, reset=True), is_classifier(self)
-        data = as_dataset(X, y, groups=groups, weight=sample_weight, params=params, labels=labels)
+        data = as_dataset(X, y, groups, sample_weight, params, labels=labels)
         if np.asarray(y).ndim == 2:  # scikit-learn asks this warning of every estimator
             column_or_1d(data.y[:, None], warn=True)
         check_count("n_estimators", self.n_estimators, 1, MAX_MEMBERS)
@@ -161,42 +161,44 @@ class Bagged(BaseEstimator):
         grouped, note = copies.group_copies(data, "a member that saw one cannot judge the others")
         strata, seed = units.by_class(data.y) if stratify else None, root_seed(self.random_state)
         resampler = Resampler(units, self.sample_fraction, self.replace, strata)
-        judged, member, first = Units.of(grouped), self._member(), tallies[0]
+        judged = Units.of(grouped)
         plan = Resamples(seed, self.n_estimators, data.shape, len(data.y), data, resampler, judged)
 
-        members, errors, n_jobs = list[Estimator](), [], self.n_jobs
-        self._weights = vote_weight(np.arange(self.n_estimators)) ** is_classifier(self)
-        fits = loop.fit_many([member], plan, *readings, n_jobs=n_jobs, keep=True)
-        for predictions, rows, models, self._path in fits:
-            for tally, each in zip(
-                tallies, np.hsplit(predictions[0, 0], len(tallies)), strict=True
-            ):
-                error = tally.add(rows, each, self._weights[len(members)])
-            errors.append(error)
+        members, errors, numbers = list[Estimator](), [], np.arange(self.n_estimators)
+        self._weights = vote_weight(numbers) if is_classifier(self) else np.ones(len(numbers))
+        fits = loop.fit_many([self._member()], plan, *readings, n_jobs=self.n_jobs, keep=True)
+        for weight, (votes, rows, models, path) in zip(self._weights, fits, strict=True):
+            by_tally = zip(tallies, np.hsplit(votes[0, 0], len(tallies)), strict=True)
+            errors.append([tally.add(rows, each, weight) for tally, each in by_tally])
             members += models
+            self._path = path
 
+        self.estimators_, self.oob_member_errors_ = members, np.array(errors)[:, -1]
+        self.oob_votes_, self._readings = tallies[0].votes, readings
+        self._resampler, self._seed, self._score = resampler, seed, tallies[0].loss
+        self.grouping_ = self._judge_leaks(grouped, note, tallies)
+        (self._limit, self._spread), *_ = [tally.close() for tally in tallies]
+
+    def _judge_leaks(self, data: Dataset, note: str, tallies: Sequence[OutOfBag]) -> str:
+        """Warn if copies or neighbours spoil the out-of-bag errors, and add that to the `note`."""
+        units, first, loss, warning = Units.of(data), tallies[0], self._readings[0], ""
         # A row with many copies is seldom left out, and the other rows cannot speak for it.
-        unjudged = np.repeat(judged.sizes > 1, judged.sizes) & (first.votes[judged.rows] == 0)
-        warning = ""
+        unjudged = np.repeat(units.sizes > 1, units.sizes) & (first.votes[units.rows] == 0)
         if note and unjudged.mean() > MAX_COPIES_UNJUDGED:
             warning = f"The out-of-bag errors are NaN. {note}"
             for tally in tallies:
                 tally.weight = 0 * tally.weight
-        elif data.groups is None and first.votes.any() and not process.is_inside_a_fit():
-            share = 1 - first.votes.mean() / len(members)  # of the rows, in one member's sample
-            usual = first.member_losses * readings[0].scale / first.loss.scale
-            found = runs.runs_in(grouped, readings[0], seed, share)
-            in_runs, doubt, failure = runs.judge(found, [member], readings[0], [usual], n_jobs)[0]
-            both = f"{np.nanmean(usual):.3g} out of bag, and {in_runs.text()} on new stretches"
+        elif (note or data.groups is None) and first.votes.any() and not process.is_inside_a_fit():
+            share = 1 - first.votes.mean() / self.n_estimators  # of the rows, in a member's sample
+            usual = first.member_losses * loss.scale / first.loss.scale
+            found, member = runs.runs_in(data, loss, self._seed, share), self._member()
+            error, doubt, failure = runs.judge(found, [member], loss, [usual], self.n_jobs)[0]
+            both = f"{np.nanmean(usual):.3g} out of bag, and {error.text()} on new stretches"
             warning = doubt and f"A member's error is {both}. {not_reliable([doubt])}"
             note = f"{note} {warning}{failure}".strip()
         if warning and not process.is_inside_a_fit():  # where nobody could read the figures anyway
-            warnings.warn(warning, stacklevel=4)
-
-        self.estimators_, self.oob_member_errors_ = members, np.array(errors)
-        self.oob_votes_, self.grouping_, self._readings = first.votes, note, readings
-        self._resampler, self._seed, self._score = resampler, seed, first.loss
-        (self._limit, self._spread), *_ = [tally.close() for tally in tallies]
+            warnings.warn(warning, stacklevel=5)
+        return note
 
     def _mean_vote(self, X: Any, reading: int = 0) -> Floats:
         check_is_fitted(self, "estimators_")

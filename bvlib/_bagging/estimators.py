@@ -153,7 +153,8 @@ class BaggedClassifier(ClassifierMixin, base.Bagged):
         member, is_auto = self._member(), self.voting == "auto"
         is_soft = self.voting == "soft" or (is_auto and estimators.can_call(member, Brier.method))
         kinds: list[Any] = [choose_loss([member], Brier.name if is_soft else ZeroOne.name)]
-        kinds += [ZeroOne] * (is_auto and is_soft and not estimators.predicts_the_likeliest(member))
+        if is_auto and is_soft and not estimators.predicts_the_likeliest(member):
+            kinds.append(ZeroOne)
         options.check_flag("stratify", self.stratify)
         classes, codes = np.unique(data.y, return_inverse=True)
         options.check_size(options.MAX_NUMBERS // 2, rows=len(data.y), classes=len(classes))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from copy import copy
+from dataclasses import replace
 from math import prod
 
 import numpy as np
@@ -15,12 +16,12 @@ from bvlib._fitting.recipe import Recipe
 from bvlib._fitting.scheduling import Pace
 from bvlib._inputs import dataset, features
 from bvlib._losses import Loss
-from bvlib._types import Estimator, Features, Floats
+from bvlib._types import Estimator, Features, Floats, Rows
 
 # Nothing in these modules picks out a column by its name or its type.
 BLIND_TO_NAMES = (
     r"sklearn\.(linear_model|neighbors|svm|naive_bayes|kernel_ridge|discriminant|neural_network"
-    r"|preprocessing\._(data|polynomial)|decomposition)"
+    r"|preprocessing\._(data|polynomial)|decomposition|dummy)"
 )
 
 
@@ -29,10 +30,15 @@ class Arrays(Plain):
         self.checked = batch.converted(self.form)
         super().__init__(recipes, batch, losses)
         self.names = features.feature_names(batch.data.X) if self.checked else None
+        # A classifier sorts its labels several times, which is slow for text.
+        self.classes, self.coded = losses[0].classes, self.batch.data
+        if self.classes is not None:
+            self.coded = replace(self.coded, y=np.searchsorted(self.classes, batch.data.y))
 
-    @staticmethod
-    def form(data: dataset.Dataset) -> Features | None:
-        return data.X_float if features.is_frame(data.X) else None
+    @classmethod
+    def form(cls, data: dataset.Dataset) -> Features | None:
+        is_slow_as_given = features.is_frame(data.X) or data.y.dtype.kind == "U"
+        return data.X_float if is_slow_as_given or not cls.makes_models else None
 
     @staticmethod
     def pace(n_fits: int, shape: tuple[int, int], models: Sequence[Estimator]) -> Pace:
@@ -51,8 +57,21 @@ class Arrays(Plain):
     def predictor(X: Features, loss: Loss) -> Callable[[Estimator], Floats]:
         if (array := features.as_finite_array(X)) is None:
             return Plain.predictor(X, loss)
-        # Sums along a row are quicker where the columns lie whole.
         return lambda model: loss.check(loss.predict(_without_names(model), array.copy(order="F")))
+
+    def fit(self, index: int, rows: Rows, seed: int) -> Estimator:
+        is_blind = all(map(_is_blind_to_labels, _steps(self.templates[index])))
+        if self.classes is None or not (self.checked and is_blind):
+            return super().fit(index, rows, seed)
+        codes = np.arange(len(self.classes))
+        return self.with_labels(self.recipes[index].fit(self.coded, rows, seed, codes))
+
+    def with_labels(self, model: Estimator) -> Estimator:
+        """Make a model that was fitted on `coded` rows answer in the user's labels."""
+        for step in _steps(model):
+            if "classes_" in vars(step):
+                step.classes_ = self.classes[step.classes_]
+        return model
 
     def finish(self, model: Estimator) -> Estimator:
         if self.names is not None:
@@ -62,6 +81,13 @@ class Arrays(Plain):
 
 def _steps(model: Estimator) -> list[Estimator]:
     return [step for _, step in model.steps] if type(model) is Pipeline else [model]
+
+
+def _is_blind_to_labels(step: Estimator) -> bool:
+    """Whether no setting names a class, and a fit keeps the labels in `classes_` alone."""
+    named = (vars(step).get(name) for name in ("class_weight", "constant", "outlier_label"))
+    keeps_more = re.search("MLP|Ridge|CV", type(step).__name__)
+    return not keeps_more and all(each in (None, "balanced") for each in named)
 
 
 def _without_names(model: Estimator) -> Estimator:
@@ -77,10 +103,6 @@ class Stacked(Arrays):
     """A path that predicts for a whole stack of training sets, without making a model."""
 
     makes_models = False
-
-    @staticmethod
-    def form(data: dataset.Dataset) -> Features | None:
-        return data.X_float
 
     def predict_stacks(self, batch: Batch) -> Iterable[Floats]:
         """For each stack, predictions (fits, estimators, points, width). NaN where unsure."""

@@ -46,7 +46,7 @@ def fit_many(
 
     With `keep`, the fitted models come too.
     """
-    recipes = [Recipe(unfitted(each), losses[0].classes) for each in models]
+    recipes = [Recipe(unfitted(each)) for each in models]
     n_predictions = len(recipes) * plan.n_test * len(losses) * losses[0].width
 
     def run(path: type[Plain]) -> Generator[Fitted, None, None]:

@@ -26,8 +26,8 @@ class Neighbors(arrays.Stacked):
         X, y, width = batch.data.X, batch.data.y, self.losses[0].width
         # A row adds its value to one column of a target vector.
         column, value = np.zeros(len(y), dtype=np.intp), y
-        if (classes := self.recipes[0].classes) is not None:
-            column, value = np.searchsorted(classes, y), np.ones(len(y))
+        if self.classes is not None:
+            column, value = self.coded.y, np.ones(len(y))
         steps, step_of_k = np.unique(k, return_inverse=True)
         # A gap in squared distance this small is within the rounding of scikit-learn's search.
         tie = 1e-13 * X.shape[1] * max(np.abs(X).max(), np.abs(batch.X_test).max()) ** 2

@@ -54,7 +54,7 @@ class Plain:
             yield blank, product(range(len(trains)), range(n_models))
 
     def fit(self, index: int, rows: Rows, seed: int) -> Estimator:
-        return self.recipes[index].fit(self.batch.data, rows, seed)
+        return self.recipes[index].fit(self.batch.data, rows, seed, self.losses[0].classes)
 
     def predict(self, model: Estimator, rows: Rows) -> Floats:
         X, losses = self.batch.X_test, self.losses

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
-from sklearn.naive_bayes import GaussianNB
+from sklearn.naive_bayes import BernoulliNB, GaussianNB, MultinomialNB
 from sklearn.tree import BaseDecisionTree
 
 from bvlib._inputs import dataset, parts
@@ -18,14 +18,14 @@ from bvlib._types import Array, Estimator, Features, Floats, Rows
 
 # On fewer rows, checking the weights costs more than skipping the repeated rows saves.
 MIN_ROWS_FOR_COUNTS = 500
+COUNTING = (LinearRegression, LogisticRegression, Ridge, BernoulliNB, GaussianNB, MultinomialNB)
 EXACT_SOLVERS = ("auto", "cholesky", "svd", "lbfgs", "newton-cholesky")
 BY_CLASS = ("class_weight", "priors", "class_prior")
 
 
 class Recipe:
-    def __init__(self, template: Estimator, classes: Array | None = None) -> None:
-        self.template, self.classes = template, classes
-        found = parts.parts_of(template)
+    def __init__(self, template: Estimator) -> None:
+        self.template, found = template, parts.parts_of(template)
         self.seeded = [(each[0], names) for each in found if (names := parts.seed_settings(*each))]
         self.validates_from = min(parts.validates_from(settings) for _, settings in found)
         bases = type(parts.final_model(template)).__mro__
@@ -45,12 +45,13 @@ class Recipe:
             return replace(data, weight=counts[distinct] * data.weight_or_ones)
         return data.take(rows)
 
-    def fit(self, data: dataset.Dataset, drawn: Rows, seed: int) -> Estimator:
-        model, data, classes = self._copy(seed), self.training_set(data, drawn), self.classes
+    def fit(
+        self, data: dataset.Dataset, drawn: Rows, seed: int, classes: Array | None
+    ) -> Estimator:
+        model, data = self._copy(seed), self.training_set(data, drawn)
         if classes is None:
             return _fit(model, data)
-        codes = np.searchsorted(classes, data.y)
-        missing = classes[np.bincount(codes, minlength=len(classes)) == 0]
+        missing = classes[[not (data.y == label).any() for label in classes]]
         if len(missing) == len(classes) - 1:  # many refuse this, though the only answer is plain
             return DummyClassifier().fit(data.X, data.y)
         if len(missing) and self.libraries & parts.BOOSTERS:  # they must meet every class
@@ -111,8 +112,8 @@ def _weighs_as_it_counts(model: Estimator, data: dataset.Dataset) -> bool:
     if isinstance(model, BaseDecisionTree) and type(model).__module__.startswith("sklearn"):
         counts_rows = (model.min_samples_leaf, model.min_samples_split) != (1, 2)
         return not (counts_rows or model.criterion == "absolute_error" or data.X_for_trees is None)
-    is_known = type(model) in (LinearRegression, LogisticRegression, Ridge, GaussianNB)
-    return is_known and settings.get("solver", "svd") in EXACT_SOLVERS and data.X_float is not None
+    is_exact = type(model) in COUNTING and settings.get("solver", "svd") in EXACT_SOLVERS
+    return is_exact and data.X_float is not None
 
 
 def _padded(data: dataset.Dataset, missing: Array) -> dataset.Dataset:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from copy import copy
-from dataclasses import replace
 from math import prod
 
 import numpy as np
@@ -23,8 +22,8 @@ MIN_NUMBERS_FOR_THREADS = 10_000  # in a training set. A smaller fit is mostly P
 class Trees(Arrays):
     generator: np.random.RandomState | None = None
 
-    @staticmethod
-    def form(data: Dataset) -> Features | None:
+    @classmethod
+    def form(cls, data: Dataset) -> Features | None:
         return data.X_for_trees
 
     @staticmethod
@@ -83,18 +82,13 @@ class Trees(Arrays):
     def fit(self, index: int, rows: Rows, seed: int) -> Estimator:
         if not self.checked:
             return super().fit(index, rows, seed)
-        tree, classes = copy(self.templates[index]), self.recipes[index].classes
-        data = self.recipes[index].training_set(self.batch.data, rows)
-        if classes is not None:  # a tree sorts its labels several times, which is slow for text
-            data = replace(data, y=np.searchsorted(classes, data.y))
+        tree, data = copy(self.templates[index]), self.recipes[index].training_set(self.coded, rows)
         # Reseeding a generator is 100 times quicker than making one.
         tree.random_state = self.generator = self.generator or np.random.RandomState(0)
         self.generator.seed(seed)
         tree.fit(data.X, data.y, sample_weight=data.weight, check_input=sparse.issparse(data.X))
-        if classes is not None:
-            tree.classes_ = classes[tree.classes_]
         tree.random_state = seed
-        return tree
+        return self.with_labels(tree)
 
     def predict(self, model: Estimator, rows: Rows) -> Floats:
         if not self.checked:

@@ -50,7 +50,7 @@ class Dataset:
         return Dataset(take_rows(self.X, rows), self.y[rows], weight, groups, params, self.by_row)
 
 
-def as_dataset(X: Any, y: Any, *, groups: Any, weight: Any, params: Any, labels: bool) -> Dataset:
+def as_dataset(X: Any, y: Any, groups: Any, weight: Any, params: Any, *, labels: bool) -> Dataset:
     X, params = as_features(X), as_params(params)
     if not (n_rows := count_rows(X)):
         raise ValueError("X has no rows. Pass data with some rows.")

@@ -29,7 +29,7 @@ def count_rows(X: Features) -> int:
 def take_rows(X: Features, rows: Rows) -> Features:
     """Copy rows by position, so that an estimator may write on what it is given."""
     if isinstance(X, np.ndarray):
-        return X.take(rows, axis=0)
+        return X.T.take(rows, axis=-1).T if X.flags.f_contiguous else X.take(rows, axis=0)
     if isinstance(X, list):
         return [X[row] for row in rows.tolist()]
     return X.take(rows) if hasattr(X, "take") else X[rows]
@@ -99,10 +99,14 @@ def as_test_points(X_test: Any, X_train: Features) -> Features:
 
 
 def as_finite_array(X: Features, *, for_trees: bool = False) -> Features | None:
-    """X as a fast path takes it, or None if it is not all finite numbers."""
+    """X as a fast path takes it, or None if it is not all finite numbers.
+
+    A frame's columns stay whole, which makes sums quicker. But a tree reads a row at a time.
+    """
     dtypes, formats = ([np.float32], "csr") if for_trees else ([np.float64, np.float32], False)
+    order = "F" if is_frame(X) and not for_trees else "C"
     with suppress(TypeError, ValueError), np.errstate(over="ignore"):
-        return check_array(X, formats, accept_large_sparse=False, dtype=dtypes, order="C")
+        return check_array(X, formats, accept_large_sparse=False, dtype=dtypes, order=order)
     return None
 
 

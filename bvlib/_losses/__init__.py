@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from bvlib._inputs.estimators import can_call, check_estimator, tag
 from bvlib._losses.base import Loss
 from bvlib._losses.geometric import Log, Poisson
-from bvlib._losses.quadratic import Brier, Margin, Squared, ZeroOne, vote_weight
+from bvlib._losses.quadratic import Brier, Squared, ZeroOne
 from bvlib._types import Estimator
 
-__all__ = ["LOSSES", "Brier", "Log", "Loss", "Margin", "Squared", "ZeroOne", "vote_weight"]
+__all__ = ["LOSSES", "Brier", "Log", "Loss", "Squared", "ZeroOne"]
 
 # Of those for one type of estimator, the first is the default.
 _ALL: list[type[Loss]] = [Squared, Poisson, ZeroOne, Brier, Log]

@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from bvlib._inputs.features import count_rows
 from bvlib._losses.base import ClassLoss, FitError, Loss
 from bvlib._types import Array, Estimator, Features, Floats
 
@@ -38,21 +37,6 @@ class Brier(ClassLoss, Quadratic):
     @property
     def scale(self) -> float:
         return 0.5 if self.width == 2 else 1.0  # as in scikit-learn
-
-
-class Margin(ClassLoss, Quadratic):
-    """No loss of its own: it reads a classifier's `decision_function`, for a scorer."""
-
-    method, label = "decision_function", "score"
-
-    def predict(self, model: Estimator, X: Features) -> Floats:
-        known = model.classes_
-        found = model.decision_function(X) if len(known) > 1 else np.ones((count_rows(X), 1))
-        found = np.c_[-found, found] / 2 if found.ndim == 1 else found
-        return np.where(np.isin(self.classes, known), self.widen(found, known), found.min() - 1)
-
-    def as_predicted(self, vectors: Floats) -> Array:
-        return vectors[:, 1] - vectors[:, 0] if self.width == 2 else vectors
 
 
 class ZeroOne(ClassLoss, Quadratic):
@@ -104,8 +88,3 @@ class ZeroOne(ClassLoss, Quadratic):
         rescued = (share * truth).sum(axis=1) - share_best * truth[points, best]
         noise = share_best * (1 - truth[points, best]) - rescued
         return np.array([biased, variance, noise])
-
-
-def vote_weight(member: Any) -> Any:
-    """A member's weight in a vote: just unequal enough to settle a tie, whatever the classes."""
-    return 1 + 1e-10 * np.cos(member)

@@ -2,12 +2,10 @@
 
 import warnings
 from collections.abc import Iterable, Mapping
-from functools import partial
 from typing import Any
 
 from bvlib._display.report import not_reliable
-from bvlib._inputs.dataset import as_dataset
-from bvlib._inputs.estimators import check_had_effect, sweep_values, variants
+from bvlib._inputs.sweeps import check_had_effect, sweep_values, variants
 from bvlib._real_data.comparison import DataComparison
 from bvlib._real_data.result import DataDecomposition
 from bvlib._real_data.study import Study
@@ -101,9 +99,8 @@ def decompose_data(
 
     ```
     """
-    read = partial(as_dataset, X, y, groups=groups, weight=sample_weight, params=params)
-    models = [estimator]
-    study = Study(models, read, loss=loss, scoring=scoring, n_repeats=n_repeats, seed=random_state)
+    models, rows = [estimator], (X, y, groups, sample_weight, params)
+    study = Study(models, rows, loss, scoring, n_repeats, random_state)
     return _warned(study.run(models, n_jobs))[0]
 
 
@@ -167,8 +164,8 @@ def sweep_data(
     ```
     """
     models = variants(estimator, param_name, values := sweep_values(param_range))
-    read = partial(as_dataset, X, y, groups=groups, weight=sample_weight, params=params)
-    study = Study(models, read, loss=loss, scoring=scoring, n_repeats=n_repeats, seed=random_state)
+    rows = X, y, groups, sample_weight, params
+    study = Study(models, rows, loss, scoring, n_repeats, random_state)
     result = DataComparison(param_name, values, _warned(study.run(models, n_jobs)))
     check_had_effect(estimator, param_name, result.excess_error + result.half_variance)
     return result
@@ -230,9 +227,8 @@ def compare_data(
     """
     if not isinstance(estimators, Mapping) or not estimators:
         raise ValueError(f"estimators is {estimators!r}. Pass a dict from names to models.")
-    models = list(estimators.values())
-    read = partial(as_dataset, X, y, groups=groups, weight=sample_weight, params=params)
-    study = Study(models, read, loss=loss, scoring=scoring, n_repeats=n_repeats, seed=random_state)
+    models, rows = list(estimators.values()), (X, y, groups, sample_weight, params)
+    study = Study(models, rows, loss, scoring, n_repeats, random_state)
     results = []
     try:
         for name in list(estimators)[1:]:

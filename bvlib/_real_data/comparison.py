@@ -1,6 +1,6 @@
 """Results for several models on the same splits."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import Any
 
 import numpy as np
@@ -91,7 +91,7 @@ class DataComparison(Series[DataDecomposition]):
 
     @property
     def se(self) -> DataStandardErrors[Floats]:
-        return DataStandardErrors(*np.array([each.se for each in self.results]).T)
+        return DataStandardErrors(*np.array([astuple(each.se) for each in self.results]).T)
 
     @property
     def excess_error(self) -> Floats:

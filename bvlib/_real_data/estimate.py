@@ -9,7 +9,6 @@ from bvlib._display.numbers import UNKNOWN, Estimate
 from bvlib._leaks.runs import Verdict
 from bvlib._real_data import extrapolate, forecasts, measure, result, segments
 from bvlib._real_data.scores import Scores, mean_of
-from bvlib._resampling.tail import tail_shape
 
 MIN_RELIABLE_ROWS, MIN_RELIABLE_GROUPS, MIN_EQUAL_GROUPS = 50, 30, 10
 MAX_ERROR_RATIO = 2.0  # of a fit on half the rows to a fit on them all
@@ -38,16 +37,15 @@ def estimate(
 
     value, se, error = figures(mean), totals.se(figures), mean.error
     doubts = [totals.no_split] if totals.no_split else [*_doubts(totals, value["variance"])]
-    from_rows, close_calls = extrapolate.training_luck(totals)
     variance = nan if totals.no_split else min(value["variance"], error)
     share = variance / (error or np.inf)
     value |= {"variance": variance, "bias2_plus_noise": error - variance, "variance_share": share}
     value |= {"half_variance": nan, "seed_variance": nan} if totals.no_split else {}
-    # Noisy rows raise the error with the variance, so the share feels them less. Halves have met
-    # more of their own close calls.
-    luck = dict.fromkeys(["variance", "bias2_plus_noise"], hypot(from_rows, close_calls) * variance)
-    luck["variance_share"] = hypot(from_rows / 2, close_calls) * share
-    luck["half_variance"] = hypot(from_rows, close_calls / 2) * mean.half_variance
+    from_rows, close_calls = extrapolate.training_luck(totals, variance)
+    lucky = "variance", "half_variance", "bias2_plus_noise"
+    luck = dict.fromkeys(lucky, hypot(from_rows, close_calls))
+    # Noisy rows raise the error with the variance, so the share feels them less.
+    luck["variance_share"] = hypot(from_rows / 2, close_calls) / (error or np.inf)
     found = {name: Estimate(value[name], hypot(se[name], luck.get(name, 0))) for name in value}
     found["error_in_runs"] = in_runs.error
 
@@ -63,14 +61,14 @@ def estimate(
         found["bagged_score"] = scores.outlook.after("bagging")
         found["lead"] = mean_of(scores.by_tenth - scores.baseline)
 
-    fields = {name: found.get(name, UNKNOWN) for name in result.DataStandardErrors._fields}
+    fields = {name: found.get(name, UNKNOWN) for name in result.FIGURES}
     held = totals.weights[0] > 0
     shares = loss.encode(splits.data.y[held]), totals.prediction[held], totals.weights[0, held]
     return result.DataDecomposition(
         **{name: each.value for name, each in fields.items()},
         beats_baseline=bool(found["lead"].value > 2 * found["lead"].se + 1e-12 * error),
         se=result.DataStandardErrors(*(each.se for each in fields.values())),
-        pointwise=segments.pointwise_of(totals, variance, hypot(from_rows, close_calls)),
+        pointwise=segments.pointwise_of(totals, variance, luck["variance"] / (variance or np.inf)),
         doubts=(in_runs.doubt,) if in_runs.doubt else tuple(doubts),
         grouping=f"{grouping} {in_runs.failure}".strip(),
         loss=loss.name,
@@ -97,7 +95,7 @@ def _slope(mean: measure.Measures[float], variance: float) -> float:
 
 def _doubts(totals: measure.Totals, variance: float) -> Iterator[str]:
     """Reasons not to trust the split of the error into its parts."""
-    mean, rows, sizes = totals.mean, totals.by_row, totals.splits.units.sizes
+    mean, sizes = totals.mean, totals.splits.units.sizes
     if sizes.sum() < MIN_RELIABLE_ROWS:
         yield f"{sizes.sum()} rows are too few to split. {GO_BY_ERROR}"
     elif len(sizes) < MIN_RELIABLE_GROUPS:
@@ -109,9 +107,7 @@ def _doubts(totals: measure.Totals, variance: float) -> Iterator[str]:
     jumps = not is_steady and max(half, three_quarters) > NEGLIGIBLE_SHARE * mean.error
     if jumps or mean.half_error > MAX_ERROR_RATIO * mean.error:
         yield f"half the rows are too few to show how this model acts on all. {GO_BY_ERROR}"
-    # Large errors where the fits disagree as well are only a skewed target, which the ± allows for.
-    errors = rows.error / (1 + rows.spread / (mean.spread or np.inf))
-    if totals.loss.classes is None and tail_shape(errors[np.isfinite(errors)]) > MAX_TAIL_SHAPE:
+    if extrapolate.error_tail(totals) > MAX_TAIL_SHAPE:
         yield "a few errors are so large that no ± holds. Check those rows, or model the log of y"
     if variance > mean.error:
         yield "the variance came out above the error. Treat all of the error as variance"

@@ -5,13 +5,14 @@ part of it. Halves show how much sharing hides, which recovers the variance at t
 two sizes then give the whole.
 """
 
+from math import hypot
+
 import numpy as np
 
 from bvlib._real_data.measure import Measures, Totals
-from bvlib._real_data.splits import N_FOLDS
-from bvlib._types import Floats
+from bvlib._resampling.tail import tail_shape
 
-PER_SKEW, PER_CLOSE_CALL = 6, 2
+LUCK = 2.1
 
 
 def smoothness(mean: Measures[float]) -> float:
@@ -43,26 +44,31 @@ def whole_variance(mean: Measures[float], size: float) -> float:
     return at_two * at_three / (at_two + (at_two - at_three) * (size - 3))
 
 
-def training_luck(totals: Totals) -> tuple[float, float]:
-    """Two parts of the variance's relative standard error, from which rows there were to train on.
+def error_tail(totals: Totals) -> float:
+    """The tail shape of a regressor's errors, or NaN. From 1 up, a sample misses their mean."""
+    # Large errors where the fits disagree as well are only a skewed target.
+    errors = totals.by_row.error / (1 + totals.by_row.spread / (totals.mean.spread or np.inf))
+    return tail_shape(errors[np.isfinite(errors)]) if totals.loss.classes is None else np.nan
 
-    The held-out rows and the splits cannot show that. The two constants are calibrated: see the
-    methods page.
+
+def training_luck(totals: Totals, variance: float) -> tuple[float, float]:
+    """Two parts of the variance's standard error, from which rows there were to train on.
+
+    The held-out rows and the splits cannot show that. The rule is calibrated: see the methods page.
     """
-    mean, rows, weight = totals.mean, totals.by_row, totals.weights[-1]
+    mean, weight = totals.mean, totals.weights[-1]
     if not mean.half_variance * mean.error > 0:
         return 0.0, 0.0
-
-    def relative_se(values: Floats) -> float:
-        size = np.nansum(values * weight) / weight.sum()
-        return totals.splits.units.se_of_mean(values, weight) / (size or np.inf)
-
-    # The smooth share of the variance is a sum over rows, of residual² times leverage. The heavier
-    # the tail of the errors, the more of it this data set has missed, up to as much again.
-    alpha, skew = min(smoothness(mean), 1), PER_SKEW * relative_se(rows.error)
-    from_rows = relative_se(rows.error * rows.spread) * (1 + min(skew, 1))
+    # A model that is mostly variance, or is still learning fast, averages the luck of many rows.
+    scale = mean.spread * (1 - variance / mean.error) * (mean.error / mean.half_error) ** 2
+    # The smooth share of the variance is a sum over rows, of residual² times leverage.
+    pull = totals.by_row.error * totals.by_row.spread
+    size = np.nansum(pull * weight) / weight.sum() or np.inf
+    from_rows = totals.splits.units.se_of_mean(pull, weight) / size
+    from_rows *= np.fmax(error_tail(totals), 1) ** 2
     # The rest comes from close calls, such as which split wins. The fewer that matter, the more one
-    # pair of halves differs from the next, and a run of a few repeats has met only some of them.
+    # pair of halves differs from the next, and the less a run's pairs show of their mean.
     pairs = np.array(totals.by_repeat)[:, -3:] / mean.half_variance
-    scatter = pairs.var(axis=1, ddof=1).mean() * max(N_FOLDS / len(pairs), 1)
-    return alpha * from_rows, (1 - alpha) * PER_CLOSE_CALL * float(scatter)
+    scatter = pairs.var(axis=1, ddof=1).mean()
+    close_calls = LUCK * max(1 - smoothness(mean), 0) * min(scatter, 1)
+    return scale * LUCK * from_rows, scale * hypot(close_calls, (scatter / pairs.size) ** 0.5)

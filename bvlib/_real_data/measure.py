@@ -6,9 +6,9 @@ from typing import Any, Generic, NamedTuple
 
 import numpy as np
 
-from bvlib._losses import Loss, vote_weight
+from bvlib._losses import Loss
 from bvlib._real_data.splits import HALVES, RESEEDED, THREE_QUARTERS, WHOLE, Splits
-from bvlib._resampling.means import influence
+from bvlib._resampling.means import influence, vote_weight
 from bvlib._types import Floats, Rows, T
 
 # The smaller fits in two sets, each of which uses every quarter three times.
@@ -40,6 +40,9 @@ class Measures(NamedTuple, Generic[T]):
     @property
     def half_error(self) -> Any:
         return abs(self.error + self.half_rise)
+
+
+NUMBERS_PER_ROW = 2 * len(Measures._fields)
 
 
 def measure(fits: Floats, targets: Floats, constant: Floats, loss: Loss) -> tuple[Floats, Floats]:
@@ -96,7 +99,8 @@ class Totals:
         self.sums[: len(measures), test] += measures * weight
         self.weights[: len(measures), test] += weight
         self.prediction[test] = fits[0]
-        self.by_repeat += [np.r_[measures, pairs] @ weight / weight.sum()] * bool(len(pairs))
+        if len(pairs):
+            self.by_repeat.append(np.r_[measures, pairs] @ weight / weight.sum())
         self.no_split = self.no_split or self.loss.why_no_split(fits, targets)
 
     @cached_property

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from math import ceil, isnan
-from typing import Any, Generic, Literal, NamedTuple
+from typing import Any, Generic, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -21,14 +21,8 @@ BOTH_SCORES = {"score": "score", "a constant": "baseline_score"}
 RANGE_WIDTH = 2.5  # standard errors, which run short for heavy-tailed errors
 
 
-class DataStandardErrors(NamedTuple, Generic[T]):
-    """One standard error for each estimate on real data, under the estimate's own name.
-
-    Those of the variance and what follows from it allow for the luck of the training rows, as well
-    as that of the held-out rows and of the splits. Those of the forecasts allow for how far the
-    rules behind them have been seen to stray.
-    """
-
+@dataclass(frozen=True, eq=False)
+class Figures(Generic[T]):
     error: T
     variance: T
     bias2_plus_noise: T
@@ -46,8 +40,20 @@ class DataStandardErrors(NamedTuple, Generic[T]):
     bagged_score: T
 
 
+FIGURES = tuple(Figures.__annotations__)
+
+
+class DataStandardErrors(Figures[T]):
+    """One standard error for each estimate on real data, under the estimate's own name.
+
+    Those of the variance and what follows from it allow for the luck of the training rows, as well
+    as that of the held-out rows and of the splits. Those of the forecasts allow for how far the
+    rules behind them have been seen to stray.
+    """
+
+
 @dataclass(frozen=True, eq=False, repr=False)
-class DataDecomposition(Printable):
+class DataDecomposition(Printable, Figures[float]):
     """What [`decompose_data`][bvlib.decompose_data] returns.
 
     Attributes
@@ -125,21 +131,6 @@ class DataDecomposition(Printable):
     ```
     """
 
-    error: float
-    variance: float
-    bias2_plus_noise: float
-    variance_share: float
-    half_error: float
-    half_variance: float
-    baseline_error: float
-    bagged_error: float
-    seed_variance: float
-    bagging_gain: float
-    rows_gain: float
-    error_in_runs: float
-    score: float
-    baseline_score: float
-    bagged_score: float
     beats_baseline: bool
     se: DataStandardErrors[float]
     pointwise: DataPointwise
@@ -216,7 +207,7 @@ class DataDecomposition(Printable):
     def to_dict(self) -> dict[str, list[Any]]:
         """One row of plain columns, for `pandas.DataFrame`."""
         notes = "beats_baseline", "loss", "n_train", "reliable", "doubts", "grouping"
-        return columns(self, *self.se._fields, *notes)
+        return columns(self, *FIGURES, *notes)
 
     def plot(self, ax: Axes | None = None, *, kind: Literal["bars", "rows"] = "bars") -> Axes:
         """Draw the result, and return the axes.

@@ -12,10 +12,10 @@ from sklearn import dummy, metrics
 from bvlib._display.numbers import UNKNOWN, Estimate
 from bvlib._fitting.process import listening
 from bvlib._inputs import estimators, features
-from bvlib._losses import Log, Loss, Margin, ZeroOne
+from bvlib._losses import Brier, Log, Loss, ZeroOne
 from bvlib._real_data import forecasts, measure
 from bvlib._real_data.splits import HALVES, N_FOLDS, WHOLE, Splits
-from bvlib._types import Estimator, Floats, Rows
+from bvlib._types import Array, Estimator, Features, Floats, Rows
 
 
 class Scores(NamedTuple):
@@ -31,6 +31,23 @@ def mean_of(by_tenth: Floats) -> Estimate:
     n = min(len(by_tenth), N_FOLDS)
     se = by_tenth.std(ddof=1) / np.sqrt(n) * stdtrit(n - 1, 0.975) / stdtrit(N_FOLDS - 1, 0.975)
     return Estimate(float(by_tenth.mean()), float(se))
+
+
+class Margin(Brier):
+    """No loss of its own: it reads a classifier's `decision_function`, for a scorer."""
+
+    method, label = "decision_function", "score"
+
+    def predict(self, model: Estimator, X: Features) -> Floats:
+        known = model.classes_
+        found = (
+            model.decision_function(X) if len(known) > 1 else np.ones((features.count_rows(X), 1))
+        )
+        found = np.c_[-found, found] / 2 if found.ndim == 1 else found
+        return np.where(np.isin(self.classes, known), self.widen(found, known), found.min() - 1)
+
+    def as_predicted(self, vectors: Floats) -> Array:
+        return vectors[:, 1] - vectors[:, 0] if self.width == 2 else vectors
 
 
 class Scorer:

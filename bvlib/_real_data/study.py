@@ -1,8 +1,7 @@
 """Check the options of a call on real data, lay out its splits, and run them."""
 
-from collections.abc import Callable
 from contextlib import closing
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -22,27 +21,20 @@ MAX_REPEATS = 10_000
 ENOUGH_HELD_OUT = 4_000  # rows, past which the default makes no more of the smaller fits
 
 
-@dataclass
 class Study:
-    models: list[Estimator]
-    read: Callable[..., dataset.Dataset]
-    _: KW_ONLY
-    loss: str | None
-    scoring: Any
-    n_repeats: int | None
-    seed: Seed
-
-    def __post_init__(self) -> None:
-        kind, seed = choose_loss(self.models, self.loss), root_seed(self.seed)
-        n_tenths = N_FOLDS if self.n_repeats is None else self.n_repeats
+    def __init__(
+        self, models: list[Any], rows: Any, loss: Any, scoring: Any, n_repeats: Any, seed: Seed
+    ) -> None:
+        """All is as the user passed it. `rows` holds X, y, groups, weights and params."""
+        kind, seed, self.scoring = choose_loss(models, loss), root_seed(seed), scoring
+        n_tenths = N_FOLDS if n_repeats is None else n_repeats
         options.check_count("n_repeats", n_tenths, 2, MAX_REPEATS)
-        given = self.read(labels=(has_classes := kind.estimator_type == "classifier"))
-        estimators.check_arguments(self.models, given.X, given.params)
+        has_classes = kind.estimator_type == "classifier"
+        given = dataset.as_dataset(*rows, labels=has_classes)
+        estimators.check_arguments(models, given.X, given.params)
         self._loss = loss = kind.for_targets(given.y[Units.of(given).rows])
         if has_classes and loss.width < 2:
             raise ValueError(f"y holds only the class {loss.classes.item()!r}. Pass two.")
-        kept = loss.width + 2 * len(measure.Measures._fields)
-        options.check_size(rows=len(given.y), models=len(self.models), numbers_per_row=kept)
         data, self.grouping = copies.group_copies(given, "they were held out together")
         if len(units := Units.of(data)) < N_FOLDS:
             raise ValueError(f"X has only {len(units)} {units.name}. At least 10 are needed.")
@@ -50,8 +42,11 @@ class Study:
 
         in_groups = given.groups is not None and units.name == "groups"
         enough = -(-ENOUGH_HELD_OUT * N_FOLDS // len(units.rows))
-        n_full = self.n_repeats or min(N_FOLDS, max(enough, 2 + in_groups))
+        n_full = n_repeats or min(N_FOLDS, max(enough, 2 + in_groups))
         n_fits = FITS_PER_REPEAT * n_full + n_tenths - n_full
+        # A scorer needs every fit's predictions, read in up to three ways.
+        kept = loss.width * (3 * n_fits // N_FOLDS if scoring else 1) + measure.NUMBERS_PER_ROW
+        options.check_size(rows=len(data.y), models=len(models), numbers_per_row=kept)
         strata = dataset.numbered(data.y[units.rows[units.starts]]) if has_classes else None
         plan = seed, n_fits, data.shape, len(data.y) // N_FOLDS
         self.splits = Splits(*plan, data, units, n_full, strata, in_groups)

@@ -1,4 +1,4 @@
-"""Standard errors of means."""
+"""Weights in means, and their standard errors."""
 
 import numpy as np
 
@@ -23,3 +23,8 @@ def influence(sums: Floats, weights: Floats) -> Floats:
 
 def se_of_sums(sums: Array, weights: Array) -> float:
     return float(np.linalg.norm(influence(sums, weights)))
+
+
+def vote_weight(member: Array) -> Floats:
+    """A member's weight in a vote: just unequal enough to settle a tie, whatever the classes."""
+    return 1 + 1e-10 * np.cos(member)

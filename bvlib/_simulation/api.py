@@ -6,7 +6,7 @@ from itertools import chain
 from typing import Any
 
 from bvlib._fitting.loop import fit_many
-from bvlib._inputs.estimators import check_had_effect, sweep_values, variants
+from bvlib._inputs.sweeps import check_had_effect, sweep_values, variants
 from bvlib._resampling.streams import root_seed
 from bvlib._simulation.problem import ClassificationProblem, CountProblem, Problem
 from bvlib._simulation.result import Decomposition, Sweep

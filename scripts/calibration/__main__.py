@@ -10,6 +10,7 @@ from typing import Any
 from joblib import Parallel, delayed
 
 from scripts.calibration import cases, measure, order
+from scripts.calibration.held_out import HELD_OUT
 
 Job = tuple[dict[str, Any], Callable[[], dict[str, Any]]]
 
@@ -20,7 +21,7 @@ def jobs() -> Iterator[Job]:
         ("remedies", cases.REMEDIES, measure.remedies_of),
     ):
         for case in listed:
-            held_out = case.population in cases.HELD_OUT
+            held_out = case.population in HELD_OUT
             about = {"kind": kind, "case": case, "held_out": held_out}
             about["real"] = case.population in cases.REAL
             yield about, partial(function, case, with_bootstrap=held_out)

@@ -10,7 +10,8 @@ from sklearn import metrics
 from sklearn.base import clone, is_classifier
 
 import bvlib
-from scripts.calibration.cases import TEST_SEED, Case
+from scripts.calibration.cases import Case
+from scripts.calibration.populations import TEST_SEED
 
 FRESH_SEEDS = 10_000  # far from those of the data sets that bvlib is given
 FIRST_SEED = 1001
@@ -86,6 +87,7 @@ def variance_of(case: Case, with_bootstrap: bool) -> dict[str, Any]:
     results = [run(case, seed) for seed in seeds.tolist()]
     kept = np.array([each.reliable for each in results])
     ratio, se = np.array([(r.variance, r.se.variance) for r in results])[kept].T / truth
+    errors, error_se = np.array([(r.error, r.se.error) for r in results]).T
     record = {
         "truth": truth,
         "sets": n_sets,
@@ -95,6 +97,7 @@ def variance_of(case: Case, with_bootstrap: bool) -> dict[str, Any]:
         "miss": np.median(abs(ratio - 1)),
         "rms_miss": np.sqrt(np.mean((ratio - 1) ** 2)),
         "se": np.median(se),
+        "error_width": np.median(error_se) / errors.std(ddof=1),
         "first": variance_figures(results[0]),
     }
     if with_bootstrap:
