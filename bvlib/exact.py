@@ -190,4 +190,4 @@ def _terms_of(problem: Problem, X_train: Features, X_test: Features, weights: Fl
     mean = weights @ train_truth
     variance = weights**2 @ train_noise
     bias2 = loss.divergence(truth, mean)
-    return Terms.averaging(Pointwise(X_test, truth[:, 0], mean[:, 0], bias2, variance, noise))
+    return Terms.averaging(Pointwise(bias2, variance, noise, X_test, truth[:, 0], mean[:, 0]))

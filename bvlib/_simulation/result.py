@@ -14,7 +14,18 @@ _TERMS = ("bias2", "variance", "noise", "total")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Pointwise:
+class _ThreeTerms(Generic[T]):
+    bias2: T
+    variance: T
+    noise: T
+
+    @property
+    def total(self) -> T:
+        return self.bias2 + self.variance + self.noise
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Pointwise(_ThreeTerms[Floats]):
     """The terms at each test point, before averaging.
 
     Attributes
@@ -44,13 +55,6 @@ class Pointwise:
     X: Features
     truth: Floats
     mean_prediction: Floats
-    bias2: Floats
-    variance: Floats
-    noise: Floats
-
-    @property
-    def total(self) -> Floats:
-        return self.bias2 + self.variance + self.noise
 
     def to_dict(self) -> dict[str, list[Any]]:
         """A column for each field, with a row per test point."""
@@ -77,7 +81,7 @@ class StandardErrors(NamedTuple, Generic[T]):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Terms(Printable):
+class Terms(Printable, _ThreeTerms[float]):
     """The three terms of the expected loss, averaged over the test points.
 
     Attributes
@@ -110,14 +114,7 @@ class Terms(Printable):
     ```
     """
 
-    bias2: float
-    variance: float
-    noise: float
     pointwise: Pointwise
-
-    @property
-    def total(self) -> float:
-        return self.bias2 + self.variance + self.noise
 
     @staticmethod
     def averaging(at: Pointwise) -> "Terms":

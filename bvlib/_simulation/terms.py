@@ -79,7 +79,7 @@ class Tally:
         seen = np.full_like(bed.noise, np.nan) if self.no_split else self.spread_sum / n_repeats
         bias2 = loss.divergence(bed.truth, self.centre) - unseen * seen
         truth, centre = loss.decode(bed.truth), loss.decode(self.centre)
-        at = Pointwise(bed.X, truth, centre, bias2, (1 + unseen) * seen, bed.noise)
+        at = Pointwise(bias2, (1 + unseen) * seen, bed.noise, bed.X, truth, centre)
 
         shape, widening, has_settled = judge(spread, wildest, is_bounded=loss.is_bounded)
         # What a heavy tail hides lies in the variance, and so in the two figures that include it.
