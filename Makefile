@@ -56,7 +56,7 @@ $(ACTIONLINT):
 	micromamba create --quiet --yes --prefix $(abspath $@) --channel conda-forge actionlint
 
 $(SITE) $(DEV): $(VENV)/.%: pyproject.toml constraints.txt
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "bvlib needs Python 3.11 or later: make PYTHON=/path/to/python")'
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 15) and "bvlib needs Python 3.15 or later: make PYTHON=/path/to/python")'
 	$(PYTHON) -m venv $(VENV)
 	$(RUN) pip install --disable-pip-version-check -c constraints.txt -e ".[$*]"
 	touch $@ $(SITE)

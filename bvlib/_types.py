@@ -1,19 +1,15 @@
 """Type aliases shared across the package."""
 
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from matplotlib import axes
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes as Axes
-else:
-    Axes = Any  # Matplotlib is imported only to plot
-
-Array: TypeAlias = NDArray[Any]
-Floats: TypeAlias = NDArray[np.float64]
-Rows: TypeAlias = NDArray[np.intp]
-Seed: TypeAlias = int | np.random.Generator | np.random.RandomState | None
-Estimator: TypeAlias = Any  # anything with fit and predict
-Features: TypeAlias = Any  # an array, a data frame or a sparse matrix, one row per case
-T = TypeVar("T", float, Floats)  # one figure, or one for each of several results
+type Array = NDArray[Any]
+type Floats = NDArray[np.float64]
+type Rows = NDArray[np.intp]
+type Seed = int | np.random.Generator | np.random.RandomState | None
+type Estimator = Any  # anything with fit and predict
+type Features = Any  # an array, a data frame or a sparse matrix, one row per case
+type Axes = axes.Axes

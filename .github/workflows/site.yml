@@ -18,7 +18,7 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 60
     container:
-      image: python:3.11-bookworm # Debian, for its builds of the three browsers
+      image: python:3.15-bookworm # Debian, for its builds of the three browsers
       options: --init --shm-size=2g
     steps:
       - uses: actions/checkout@v7
@@ -57,7 +57,7 @@ jobs:
       - uses: actions/checkout@v7
       - uses: actions/setup-python@v7
         with:
-          python-version: "3.11"
+          python-version-file: .python-version
       - uses: actions/configure-pages@v6
         id: pages
       - run: make build

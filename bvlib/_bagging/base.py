@@ -27,6 +27,7 @@ from bvlib._resampling.means import vote_weight
 from bvlib._resampling.streams import root_seed
 from bvlib._resampling.units import Resampler, Units
 from bvlib._types import Axes, Estimator, Floats, Rows, Seed
+lazy from bvlib._bagging.plot import plot_forecast
 
 MAX_MEMBERS = 100_000
 MAX_COPIES_UNJUDGED = 0.1  # as a share of the rows
@@ -124,8 +125,6 @@ class Bagged(BaseEstimator):
 
         It marks this ensemble, and the size whose error comes `within` a share of the limit.
         """
-        from bvlib._bagging.plot import plot_forecast
-
         return plot_forecast(self, ax, within)
 
     def members_needed(self, within: float = 0.01) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass, replace
-from itertools import chain, islice
+from itertools import batched
 from typing import Any
 
 import numpy as np
@@ -95,8 +95,8 @@ def bagging_curve(
     within, within_at = [], np.zeros(len(bed.truth))
 
     def ensembles(fits: Iterator[Fitted]) -> Iterator[Floats]:
-        each_member = chain.from_iterable(stack.predictions[:, 0] for stack in fits)
-        while repeat := list(islice(each_member, n_estimators)):
+        each_member = (*stack.predictions[:, 0] for stack in fits)
+        for repeat in batched(each_member, n_estimators, strict=True):
             means = (members := np.array(repeat)).cumsum(axis=0) / sizes
             spread = bed.loss.divergence(means[-1], members).sum(axis=0) / (n_estimators - 1)
             within.append(spread.mean())

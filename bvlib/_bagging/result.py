@@ -9,6 +9,7 @@ from bvlib._display.numbers import Estimate
 from bvlib._display.report import Across, Printable, Report, columns
 from bvlib._simulation.result import Decomposition
 from bvlib._types import Axes, Floats, Rows
+lazy from bvlib._bagging.plot import plot_curve
 
 
 class CurveStandardErrors(NamedTuple):
@@ -98,8 +99,6 @@ class BaggingCurve(Printable):
         `kind="variance"` lays the formula, the floor and the ideal v / B over the measured
         variance. `"terms"` shows all three terms and their sum.
         """
-        from bvlib._bagging.plot import plot_curve
-
         return plot_curve(self, ax, kind)
 
     def _report(self) -> Report:

@@ -41,7 +41,7 @@ class OutOfBagVotes(OutOfBag):
         self.last_wrong[wrong] = calls
         return self.mean(1.0 * is_wrong, rows)
 
-    def error_rate(self) -> "ErrorRate | None":
+    def error_rate(self) -> ErrorRate | None:
         """Call this after `close`. None if no row has a vote."""
         if not len(voted := np.flatnonzero(self.votes * self.weight)):
             return None
@@ -61,7 +61,7 @@ class OutOfBagVotes(OutOfBag):
         sizes = np.bincount(votes, weight)
         expected = sum(sizes[k] * fitted.at(k) for k in np.flatnonzero(sizes).tolist())
         # A rise with more votes is mostly the luck of these rows, so none is forecast.
-        return fitted._replace(scale=seen / expected if seen else 0.0, most=(votes.max(), seen))
+        return fitted._replace(scale=seen and seen / expected, most=(int(votes.max()), seen))
 
 
 class ErrorRate(NamedTuple):

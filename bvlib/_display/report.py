@@ -4,14 +4,12 @@ import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 
 from bvlib._display.numbers import Estimate, format_column
 from bvlib._types import Array
-
-Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -20,7 +18,7 @@ class Report:
     rows: Sequence[Sequence[str | Estimate]]
     header: Sequence[str] = ()
     notes: Sequence[str] = ()
-    then: "Sequence[Report]" = ()
+    then: Sequence[Report] = ()
 
     @property
     def cells(self) -> list[tuple[str, ...]]:
@@ -29,7 +27,7 @@ class Report:
     def text(self) -> str:
         table = [self.header, *self.cells] if self.header else self.cells
         widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-        lines = ["  " + "  ".join(map(str.ljust, row, widths)) for row in table]
+        lines = ["  " + "  ".join(map(str.ljust, row, widths, strict=True)) for row in table]
         notes = [textwrap.fill(note, 76) for note in self.notes if note]
         rest = map(Report.text, self.then)
         return "\n".join([self.title, *map(str.rstrip, lines), *notes, *rest])
@@ -68,7 +66,7 @@ class Across:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Series(Printable, Generic[Result]):
+class Series[Result](Printable):
     """A result for each value of one setting."""
 
     param_name: str

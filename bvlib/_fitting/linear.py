@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from copy import copy
+from functools import cached_property
 from math import comb, prod
 from numbers import Integral, Real
 from typing import Any, NamedTuple
@@ -130,8 +131,6 @@ def _factor(columns: Floats, scaled: bool, fit_intercept: bool) -> tuple[Floats,
 class _StackedFits:
     """The fits on the first `width` columns."""
 
-    _svd: Any = None  # one serves every penalty
-
     def __init__(self, mean: Floats, scale: Floats, R: Floats, width: int) -> None:
         self.x_mean, self.y_mean, self.x_scale = mean[:, :width], mean[:, -1], scale[:, :width]
         self.R, self.rotated_y = R[:, :width, :width], R[:, :width, -1:]
@@ -153,8 +152,13 @@ class _StackedFits:
         is_safe = (np.linalg.norm(inverse, axis=(1, 2)) * least < 1).all()
         return (inverse @ self.rotated_y)[..., 0] if is_safe else None
 
+    @cached_property
+    def _svd(self) -> Any:
+        """One serves every penalty."""
+        return np.linalg.svd(self.R, full_matrices=False)
+
     def _by_svd(self, model: Estimator, size: Floats) -> Floats:
-        U, s, Vt = self._svd = self._svd or np.linalg.svd(self.R, full_matrices=False)
+        U, s, Vt = self._svd
         largest, smallest = s[:, :1], s[:, -1:]
         with np.errstate(divide="ignore", invalid="ignore"):
             if type(model) is Ridge:

@@ -41,7 +41,7 @@ class _PathDiffersError(Exception):
 
 def fit_many(
     models: list[Estimator], plan: Plan, *losses: Loss, n_jobs: int | None, keep: bool = False
-) -> Generator[Fitted, None, None]:
+) -> Generator[Fitted]:
     """Fit every model on each of the plan's training sets, and yield the stacks in order.
 
     With `keep`, the fitted models come too.
@@ -49,7 +49,7 @@ def fit_many(
     recipes = [Recipe(unfitted(each)) for each in models]
     n_predictions = len(recipes) * plan.n_test * len(losses) * losses[0].width
 
-    def run(path: type[Plain]) -> Generator[Fitted, None, None]:
+    def run(path: type[Plain]) -> Generator[Fitted]:
         size, workers = path.pace(plan.n_fits, plan.shape, models)
         pace = min(size, MAX_PREDICTIONS_IN_A_BATCH // n_predictions), workers
         return run_in_batches(_Job(path, recipes, plan, losses, keep), plan.n_fits, pace, n_jobs)

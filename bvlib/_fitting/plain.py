@@ -13,7 +13,7 @@ from bvlib._inputs.features import count_rows, take_rows
 from bvlib._losses import Loss
 from bvlib._types import Estimator, Features, Floats, Rows
 
-Shortcuts = Iterator[tuple[Floats, Iterable[Sequence[int]]]]
+type Shortcuts = Iterator[tuple[Floats, Iterable[Sequence[int]]]]
 
 
 class Plain:

@@ -23,7 +23,7 @@ class Batch:
     X_test: Features
     stacks: Sequence[Stack]
 
-    def converted(self, form: Callable[[Dataset], Features | None]) -> "Batch | None":
+    def converted(self, form: Callable[[Dataset], Features | None]) -> Batch | None:
         """This batch with both pools in another form, if both have it."""
         tests = self.data if self.X_test is self.data.X else replace(self.data, X=self.X_test)
         X, X_test = form(self.data), form(tests)

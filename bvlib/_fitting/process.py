@@ -14,7 +14,7 @@ import numpy as np
 from threadpoolctl import ThreadpoolController
 
 # A warning in pieces, since one that has arguments of its own may not survive pickling.
-Heard = list[tuple[type[Warning], str, dict[str, Any]]]
+type Heard = list[tuple[type[Warning], str, dict[str, Any]]]
 _heard: ContextVar[Heard | None] = ContextVar("heard", default=None)
 
 

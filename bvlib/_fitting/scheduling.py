@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Generator
 from contextlib import ExitStack
 from itertools import pairwise
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 from joblib import effective_n_jobs
 from joblib.parallel import get_active_backend
@@ -13,15 +13,14 @@ from tqdm import tqdm
 
 from bvlib._fitting import process
 
-Fit = TypeVar("Fit")
 # How many fits make a batch, and which workers suit them: None if one would only be in the way.
 # It does not depend on the number of workers, so neither does any rounding.
-Pace = tuple[int, Literal["threads", "processes"] | None]
+type Pace = tuple[int, Literal["threads", "processes"] | None]
 
 
-def run_in_batches(
+def run_in_batches[Fit](
     job: Callable[[range], list[Fit]], n_fits: int, pace: Pace, n_jobs: int | None
-) -> Generator[Fit, None, None]:
+) -> Generator[Fit]:
     """Yield the fits in order. The first goes alone, so that a bad setting fails at once."""
     size, workers = pace
     batches = [range(*ends) for ends in pairwise([0, *range(1, n_fits, max(1, size)), n_fits])]
@@ -49,7 +48,7 @@ def run_in_batches(
     process.warn_once_each(heard)
 
 
-def _run(job: Callable[[range], list[Fit]], fits: range) -> tuple[list[Fit], process.Heard]:
+def _run[Fit](job: Callable[[range], list[Fit]], fits: range) -> tuple[list[Fit], process.Heard]:
     with process.listening() as heard:
         return job(fits), heard
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from copy import copy
+from functools import cached_property
 from math import prod
 
 import numpy as np
@@ -20,7 +21,10 @@ MIN_NUMBERS_FOR_THREADS = 10_000  # in a training set. A smaller fit is mostly P
 
 
 class Trees(Arrays):
-    generator: np.random.RandomState | None = None
+    @cached_property
+    def generator(self) -> np.random.RandomState:
+        """Reseeding one is 100 times quicker than making one."""
+        return np.random.RandomState(0)
 
     @classmethod
     def form(cls, data: Dataset) -> Features | None:
@@ -83,8 +87,7 @@ class Trees(Arrays):
         if not self.checked:
             return super().fit(index, rows, seed)
         tree, data = copy(self.templates[index]), self.recipes[index].training_set(self.coded, rows)
-        # Reseeding a generator is 100 times quicker than making one.
-        tree.random_state = self.generator = self.generator or np.random.RandomState(0)
+        tree.random_state = self.generator
         self.generator.seed(seed)
         tree.fit(data.X, data.y, sample_weight=data.weight, check_input=sparse.issparse(data.X))
         tree.random_state = seed

@@ -43,7 +43,7 @@ class Dataset:
     def X_for_trees(self) -> Features | None:
         return as_finite_array(self.X, for_trees=True)
 
-    def take(self, rows: Rows) -> "Dataset":
+    def take(self, rows: Rows) -> Dataset:
         weight = None if self.weight is None else self.weight[rows]
         groups = None if self.groups is None else self.groups[rows]
         params = {**self.params, **{n: take_rows(self.params[n], rows) for n in self.by_row}}

@@ -10,6 +10,7 @@ from bvlib._display.report import Across, Report, Series, columns
 from bvlib._real_data.result import BOTH_ERRORS, DataDecomposition, DataStandardErrors
 from bvlib._real_data.scores import mean_of
 from bvlib._types import Axes, Floats
+lazy from bvlib._real_data.plot import plot_comparison
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -116,8 +117,6 @@ class DataComparison(Series[DataDecomposition]):
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """Draw the loss and its parts, as lines over a numeric sweep or else as bars."""
-        from bvlib._real_data.plot import plot_comparison
-
         return plot_comparison(self, ax)
 
     def _report(self) -> Report:
@@ -144,7 +143,7 @@ class DataComparison(Series[DataDecomposition]):
         after = {remedy: [each._judged.after(remedy) for each in results] for remedy in remedies}
         judged = "score" if first._scores else "error"
         then = [table(f"Forecast {judged}", after, [first._bagging_call()])] if after else []
-        gaps = map(Estimate, self.excess_error, self.excess_error_se)
+        gaps = map(Estimate, self.excess_error, self.excess_error_se, strict=True)
         if first._scores:
             scores = {"score": estimates("score"), "below the best": gaps}
             return table(title, scores, notes, [*then, table(split_title, split)])

@@ -52,7 +52,7 @@ class Outlook(NamedTuple):
         left = error * (1 - gain) if self.perfect is None else self.perfect - error * (1 - gain)
         return Estimate(left, hypot(self.error_se * (1 - gain), error * gain_se))
 
-    def withheld(self) -> "Outlook":
+    def withheld(self) -> Outlook:
         return self._replace(slope=UNKNOWN, rise=UNKNOWN)
 
     def _fall(self, doublings: Any) -> Any:

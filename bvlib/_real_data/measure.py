@@ -2,20 +2,20 @@
 
 from collections.abc import Callable
 from functools import cached_property, partial
-from typing import Any, Generic, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from bvlib._losses import Loss
 from bvlib._real_data.splits import HALVES, RESEEDED, THREE_QUARTERS, WHOLE, Splits
 from bvlib._resampling.means import influence, vote_weight
-from bvlib._types import Floats, Rows, T
+from bvlib._types import Floats, Rows
 
 # The smaller fits in two sets, each of which uses every quarter three times.
 FIVES = [1, 2, 5, 9, 10], [3, 4, 6, 7, 8]
 
 
-class Measures(NamedTuple, Generic[T]):
+class Measures[T: (float, Floats)](NamedTuple):
     """Errors and disagreements. All but the first two need the smaller fits.
 
     A rise is over the whole fit's error at the same rows. The disagreement of two fits is twice

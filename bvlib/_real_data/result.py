@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from math import ceil, isnan
-from typing import Any, Generic, Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,7 +13,8 @@ from bvlib._losses import LOSSES
 from bvlib._real_data.forecasts import Outlook
 from bvlib._real_data.scores import Scores
 from bvlib._real_data.segments import DataPointwise, Segments, segments_of
-from bvlib._types import Axes, T
+from bvlib._types import Axes, Floats
+lazy from bvlib._real_data.plot import plot_decomposition
 
 MIN_GAIN = 0.01
 BOTH_ERRORS = {"error on scattered rows": "error", "error on new stretches": "error_in_runs"}
@@ -22,7 +23,7 @@ RANGE_WIDTH = 2.5  # standard errors, which run short for heavy-tailed errors
 
 
 @dataclass(frozen=True, eq=False)
-class Figures(Generic[T]):
+class Figures[T: (float, Floats)]:
     error: T
     variance: T
     bias2_plus_noise: T
@@ -43,7 +44,7 @@ class Figures(Generic[T]):
 FIGURES = tuple(Figures.__annotations__)
 
 
-class DataStandardErrors(Figures[T]):
+class DataStandardErrors[T: (float, Floats)](Figures[T]):
     """One standard error for each estimate on real data, under the estimate's own name.
 
     Those of the variance and what follows from it allow for the luck of the training rows, as well
@@ -215,8 +216,6 @@ class DataDecomposition(Printable, Figures[float]):
         `kind="bars"` is the error as a bar in its two parts. `"rows"` is the learning curve, with
         the variance inside the error and the forecast inside its range.
         """
-        from bvlib._real_data.plot import plot_decomposition
-
         return plot_decomposition(self, ax, kind)
 
     def _estimate(self, name: str) -> Estimate:

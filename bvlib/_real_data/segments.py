@@ -12,6 +12,7 @@ from bvlib._losses import LOSSES
 from bvlib._real_data.measure import Totals
 from bvlib._resampling.units import Units
 from bvlib._types import Array, Axes, Floats, Rows
+lazy from bvlib._real_data.plot import plot_bars
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -145,14 +146,12 @@ class Segments(report.Printable):
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """Draw each segment's error as a bar with the variance inside it, and return the axes."""
-        from bvlib._real_data.plot import plot_bars
-
         return plot_bars(self, list(self.labels), not self.doubts, self.loss, ax)
 
     def _report(self) -> report.Report:
         names, counts = map(numbers.format_setting, self.labels), map("{:,}".format, self.n_rows)
-        errors = map(numbers.Estimate, self.error, self.se.error)
-        variances = map(numbers.Estimate, self.variance, self.se.variance)
+        errors = map(numbers.Estimate, self.error, self.se.error, strict=True)
+        variances = map(numbers.Estimate, self.variance, self.se.variance, strict=True)
         shown = ("unknown" if self.doubts else each for each in variances)
         rows = list(zip(names, counts, errors, shown, strict=True))
         header, notes = ("segment", "rows", "error", "variance"), [report.not_reliable(self.doubts)]

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from contextlib import closing
-from itertools import chain
 from typing import Any
 
 from bvlib._fitting.loop import fit_many
@@ -159,5 +158,5 @@ def decompose_each(
     estimators: list[Estimator], plan: FreshSets, bed: TestBed, n_jobs: int | None
 ) -> list[Decomposition]:
     with closing(fit_many(estimators, plan, bed.loss, n_jobs=n_jobs)) as fits:
-        tallies = tally(chain.from_iterable(s.predictions for s in fits), len(estimators), bed)
+        tallies = tally((*stack.predictions for stack in fits), len(estimators), bed)
     return [each.result() for each in tallies]

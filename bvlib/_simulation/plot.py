@@ -63,7 +63,7 @@ def plot_sweep(sweep: Sweep, ax: Axes | None) -> Axes:
         draw.line_with_band(ax, x, values, getattr(sweep.se, term)[order], term, **style)
 
     typical = np.where(reliable, sweep.total[order], sweep.median_error[order])
-    top = min(np.fmax.reduce(sweep.total, initial=typical.max()), 20 * typical.max())
+    top = min(float(np.fmax.reduce(sweep.total, initial=typical.max())), 20 * typical.max())
     if not LOSSES[loss].is_bounded and top > 15 * typical.min() > 0:
         draw.log_axis(ax, "y")
         ax.set_ylim(typical.min() / 100, 1.5 * top)

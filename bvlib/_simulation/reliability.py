@@ -25,8 +25,8 @@ def judge(spread: Floats, at_wildest: Floats, *, is_bounded: bool) -> tuple[floa
     if not is_bounded:
         # A heavy tail shows first at one point, where it also looks heavier than it proves.
         shape = np.fmax(tail_shape(spread), WILDEST_POINT_WEIGHT * tail_shape(at_wildest))
-    worst = np.nan_to_num(shape) * (1 + SHAPE_MARGIN / np.sqrt(max(length, 1)))
+    worst = float(np.nan_to_num(shape) * (1 + SHAPE_MARGIN / np.sqrt(max(length, 1))))
     # A Pareto tail hides shape / (1 - shape) standard errors of its mean beyond the largest value.
     widening = max(1, worst / (1 - worst)) if worst < MAX_SHAPE else 1
-    is_precise = standard_error(spread) <= MAX_RELATIVE_SE * spread.mean()
+    is_precise = standard_error(spread) <= MAX_RELATIVE_SE * float(spread.mean())
     return float(shape), widening, length >= MIN_TAIL_LENGTH and worst < MAX_SHAPE and is_precise

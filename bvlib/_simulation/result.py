@@ -1,20 +1,21 @@
 """Results of a simulation on a known truth."""
 
 from dataclasses import dataclass
-from typing import Any, Generic, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from bvlib._display.numbers import Estimate, format_setting
 from bvlib._display.report import Across, Printable, Report, Series, columns, not_reliable
 from bvlib._losses import LOSSES
-from bvlib._types import Axes, Features, Floats, T
+from bvlib._types import Axes, Features, Floats
+lazy from bvlib._simulation.plot import plot_decomposition, plot_sweep
 
 _TERMS = ("bias2", "variance", "noise", "total")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class _ThreeTerms(Generic[T]):
+class _ThreeTerms[T: (float, Floats)]:
     bias2: T
     variance: T
     noise: T
@@ -66,7 +67,7 @@ class Pointwise(_ThreeTerms[Floats]):
         return f"Pointwise(X, truth, mean_prediction, {', '.join(_TERMS)}; {len(self.X)} points)"
 
 
-class StandardErrors(NamedTuple, Generic[T]):
+class StandardErrors[T: (float, Floats)](NamedTuple):
     """One standard error for each estimate of a simulation, under the estimate's own name.
 
     They cover the luck of the training sets. When `X_test` was left out, they cover the luck of
@@ -117,7 +118,7 @@ class Terms(Printable, _ThreeTerms[float]):
     pointwise: Pointwise
 
     @staticmethod
-    def averaging(at: Pointwise) -> "Terms":
+    def averaging(at: Pointwise) -> Terms:
         return Terms(float(at.bias2.mean()), float(at.variance.mean()), float(at.noise.mean()), at)
 
     def to_dict(self) -> dict[str, list[Any]]:
@@ -210,8 +211,6 @@ class Decomposition(Terms):
         terms along x. Both need one feature. `"bars"` is the averaged terms. The default is the
         fan for regression on one feature, and otherwise the bars.
         """
-        from bvlib._simulation.plot import plot_decomposition
-
         return plot_decomposition(self, ax, kind)
 
     def _cells(self) -> dict[str, Estimate]:
@@ -281,8 +280,6 @@ class Sweep(Series[Decomposition]):
 
         Values that have not settled are shaded, with the median error in place of a solid line.
         """
-        from bvlib._simulation.plot import plot_sweep
-
         return plot_sweep(self, ax)
 
     def _report(self) -> Report:

@@ -71,7 +71,7 @@ def series(rng: Rng, n: int) -> tuple[Any, ...]:
 
 
 def stays(rng: Rng, n: int) -> tuple[Any, ...]:
-    length = min(rng.choice([2, 4, 10, 30, 100]), n // 12)
+    length = min(int(rng.choice([2, 4, 10, 30, 100])), n // 12)
     who = np.repeat(np.arange(n), 1 + rng.poisson(length - 1, n))[:n]
     X = np.c_[rng.normal(size=(n, 3))[who] + 0.05 * rng.normal(size=(n, 3)), rng.normal(size=n)]
     return X, X[:, 0] + rng.normal(size=n)[who] + 0.3 * rng.normal(size=n), who

@@ -15,7 +15,7 @@ SIZE, SAMPLE = 2, 7  # which of each is shown first
 LIMIT = 1 - np.exp(-1)
 
 
-def stacks(counts: Floats) -> tuple[Floats, Floats, Floats]:
+def stacks(counts: np.ndarray) -> tuple[Floats, Floats, Floats]:
     """Where to put a dot for each draw (x and y), and a ring for each row left out (x)."""
     x = np.linspace(0.05, 0.95, len(counts), dtype=np.float64)
     heights = np.concatenate([np.arange(1.0, count + 1) for count in counts])

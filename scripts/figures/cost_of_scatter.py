@@ -13,7 +13,7 @@ PROBABILITIES = np.array([0.5, 0.8, 0.99])
 NUMBERS = np.array([1.0, 2.0, 6.0])
 
 
-def log_loss(truth: Floats, predicted: Floats) -> Floats:
+def log_loss(truth: Floats, predicted: Floats | float) -> Floats:
     return -truth * np.log(predicted) - (1 - truth) * np.log(1 - predicted)
 
 

@@ -28,7 +28,7 @@ def fits_panel(x: Floats, y: Floats, grid: Floats, fits: Floats) -> Figure:
 
 def error_panel(training: Floats, error: Floats) -> Figure:
     figure, ax = plt.subplots()
-    ax.axvline(SIZES[START], color=bvlib.COLORS["accent"], lw=1)
+    ax.axvline(int(SIZES[START]), color=bvlib.COLORS["accent"], lw=1)
     ax.plot(SIZES, training, "--", color=bvlib.COLORS["noise"], label="training set")
     ax.plot(SIZES, error, label="new targets")
     ax.set(xscale="log", xlabel="waves, p", ylabel="squared error", ylim=(-0.02, TOP))
@@ -63,7 +63,7 @@ def make(seed: int = 0) -> dict[str, Output]:
     swing = abs(fits[SIZES == N][0]).max(axis=1)
     claim(np.median(swing) > 3, "at p = n the usual fit swings off the chart")
 
-    sets = swing.argsort()[np.array([5, 7, 3, 9, 1]) * N_SETS // 10]  # from the usual one outwards
+    sets = swing.argsort()[np.array([5, 7, 3, 9, 1]) * N_SETS // 10].tolist()  # the usual one first
     shown = fits[:, sets]
     data = [
         ex.Line(grid, ex.By(shown, "p"), color="variance", opacity=0.4, width=1),

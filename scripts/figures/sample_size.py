@@ -16,7 +16,7 @@ N = 100
 SIZES = np.array([4, 5, 6, 8, 10, 13, 16, 20, 25, 32, 40, 50, 63, 80, 100])
 
 
-def unlimited(x: Floats, y: Floats, points: Floats, sizes: Floats) -> Floats:
+def unlimited(x: Floats, y: Floats, points: Floats, sizes: np.ndarray) -> Floats:
     """The mean of full trees over every subsample, as (sets, points, sizes).
 
     On one feature a full tree copies the nearest row of its sample. That is the j-th nearest of

@@ -22,7 +22,8 @@ def bag(X: Floats, y: Floats) -> Floats:
     """Bag each training set several times. The result is (set, run, member, point)."""
     members = np.empty((N_SETS, N_RUNS, SIZES[-1], len(CURVE)))
     for (d, run), seed in zip(np.ndindex(N_SETS, N_RUNS), seeds(0, N_SETS * N_RUNS), strict=True):
-        model = bvlib.BaggedRegressor(n_estimators=SIZES[-1], random_state=seed).fit(X[d], y[d])
+        model = bvlib.BaggedRegressor(n_estimators=int(SIZES[-1]), random_state=seed)
+        model.fit(X[d], y[d])
         members[d, run] = [tree.predict(CURVE) for tree in model.estimators_]
     return members
 

@@ -51,7 +51,7 @@ def _work(job: Path, key: str) -> None:
     start = time.perf_counter()
     try:
         result = _result(job)
-    except (Exception, SystemExit):
+    except Exception, SystemExit:
         write_entry(job, {"error": traceback.format_exc()})
         return
     seconds = time.perf_counter() - start

@@ -98,11 +98,10 @@ class _Bundle:
         return text and (heading and heading + "\n\n") + text.lstrip("\n")
 
     def imports(self) -> str:
-        # Annotations may name what is defined further down.
-        groups: list[list[str]] = [["from __future__ import annotations\n"], [], [], []]
+        groups: list[list[str]] = [[], [], []]
         by_module = defaultdict(list)
         for source, name in self.names.items():
-            if isinstance(source, Import) and source.module != "__future__":
+            if isinstance(source, Import):
                 original = source.name or source.module
                 entry = name if name == original else f"{original} as {name}"
                 by_module[bool(source.name), source.module, "" if source.name else name].append(
@@ -110,7 +109,7 @@ class _Bundle:
                 )
         for (is_from, module, _), entries in sorted(by_module.items()):
             package = module.partition(".")[0]
-            group = 1 if package in sys.stdlib_module_names else 3 if package == "bvlib" else 2
+            group = 0 if package in sys.stdlib_module_names else 2 if package == "bvlib" else 1
             line = f"from {module} import " if is_from else "import "
             groups[group].append(line + ", ".join(sorted(entries)) + "\n")
         return "\n".join("".join(group) for group in groups if group)

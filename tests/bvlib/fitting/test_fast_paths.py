@@ -1,6 +1,7 @@
 """Fast paths take exact types only, so an empty subclass goes through the plain loop."""
 
 import io
+import re
 import sys
 from functools import partial
 
@@ -10,16 +11,21 @@ import pandas as pd
 import pytest
 from scipy import sparse
 from sklearn.base import clone
-from sklearn.linear_model import LinearRegression, Ridge
-from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.dummy import DummyClassifier
+from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
+from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor, RadiusNeighborsClassifier
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 from sklearn.svm import SVR
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor, ExtraTreeRegressor
+from sklearn.utils import all_estimators
 from tqdm import tqdm
 
 import bvlib
 from bvlib._fitting import linear, loop, neighbors, plain, scheduling, trees
+from bvlib._fitting.arrays import BLIND_TO_NAMES
 
 
 @pytest.fixture(autouse=True)
@@ -226,6 +232,32 @@ def test_members_are_as_if_fitted_on_the_users_own_x(member, convert):
     np.testing.assert_allclose(fast.predict(X), loop.predict(X))
     np.testing.assert_allclose(fast.estimators_[0].predict(X), loop.estimators_[0].predict(X))
     assert fast.oob_error_ == pytest.approx(loop.oob_error_)
+
+
+QUICK_CLASSIFIERS = [
+    *(
+        kind()
+        for _, kind in all_estimators("classifier")
+        if re.match(BLIND_TO_NAMES, kind.__module__)
+    ),
+    LogisticRegression(class_weight={"b": 5}),
+    DummyClassifier(strategy="constant", constant="c"),
+    RadiusNeighborsClassifier(outlier_label="c"),
+    make_pipeline(LinearDiscriminantAnalysis(), GaussianNB()),
+]
+
+
+@pytest.mark.parametrize("member", QUICK_CLASSIFIERS, ids=repr)
+@pytest.mark.filterwarnings("ignore")
+def test_a_member_fitted_on_codes_is_the_one_that_the_labels_give(member):
+    X, y = BLOBS.sample(90, random_state=0)
+    X, labels = abs(X).round(1), np.array(["c", "a", "b"])[y]
+    model = bvlib.BaggedClassifier(member, 2, random_state=0).fit(X, labels)
+    ours, rows = model.estimators_[1], model.estimators_samples_[1]
+    own = clone(ours).fit(X[rows], labels[rows])
+    np.testing.assert_array_equal(ours.predict(X), own.predict(X))
+    last = (each[-1] if isinstance(each, Pipeline) else each for each in (ours, own))
+    assert len({re.sub(r"0x\w+", "", repr(vars(each))) for each in last}) == 1
 
 
 @pytest.mark.unseeded  # SVR draws a seed that it never uses

@@ -14,7 +14,7 @@ from sklearn.ensemble import HistGradientBoostingRegressor
 from sklearn.exceptions import InconsistentVersionWarning
 from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
 from sklearn.metrics import log_loss
-from sklearn.naive_bayes import GaussianNB
+from sklearn.naive_bayes import BernoulliNB, GaussianNB, MultinomialNB
 from sklearn.pipeline import make_pipeline
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor, ExtraTreeRegressor
 from xgboost import XGBClassifier
@@ -128,7 +128,7 @@ def test_only_a_member_that_validates_on_its_own_rows_is_spared_copies(
     "model",
     [
         LinearRegression(),
-        GaussianNB(),
+        *(GaussianNB(), BernoulliNB(), MultinomialNB()),
         *(Ridge(30, solver=solver) for solver in ("auto", "cholesky", "svd")),
         *(LogisticRegression(solver=solver) for solver in ("lbfgs", "newton-cholesky")),
         *(DecisionTreeRegressor(criterion=c, max_depth=3) for c in ("squared_error", "poisson")),
@@ -142,7 +142,7 @@ def test_counts_are_given_as_weights_where_they_equal_repeated_rows(model):
     is_classifier = hasattr(model, "predict_proba")
     recipe, data = Recipe(model), Dataset(X, LABELS if is_classifier else Y)
     assert len(recipe.training_set(data, DRAWN).y) < 600
-    counted = recipe.fit(data, DRAWN, 0)
+    counted = recipe.fit(data, DRAWN, 0, None)
     repeated, method = (
         clone(counted).fit(X[DRAWN], data.y[DRAWN]),
         "predict" + "_proba" * is_classifier,
