@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Generator
 from contextlib import ExitStack
+from functools import partial
 from itertools import pairwise
 from typing import Any, Literal
 
@@ -37,7 +38,8 @@ def run_in_batches[Fit](
                 cleanup.enter_context(process.one_blas_thread)
             return_as = "generator" if backend.supports_return_generator else "list"
             parallel = Parallel(n_jobs, prefer=workers, return_as=return_as)
-            results = parallel(delayed(_run)(job, fits) for fits in batches)
+            # `delayed` would copy a function's lazy annotations, which plain pickle refuses.
+            results = parallel(delayed(partial(_run))(job, fits) for fits in batches)
         if isinstance(results, Generator):
             cleanup.callback(results.close)  # an interrupt cancels what is still queued
         progress = cleanup.enter_context(_progress(n_fits))

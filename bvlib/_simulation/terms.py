@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
-from itertools import batched
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -22,10 +22,10 @@ MAX_NUMBERS_IN_A_BLOCK = 2_000_000  # for one model, and ten times that for all
 
 def tally(repeats: Iterable[Floats], n_models: int, bed: TestBed) -> list[Tally]:
     """Tally each model, from each repeat's predictions of shape (models, points, width)."""
-    tallies = [Tally(bed) for _ in range(n_models)]
+    tallies, repeats = [Tally(bed) for _ in range(n_models)], iter(repeats)
     rng = stream(bed.seed, Purpose.FRESH_TARGETS)
     size = max(2, int(MAX_NUMBERS_IN_A_BLOCK / bed.truth.size / max(1, n_models / 10)))
-    for block in batched(repeats, size, strict=False):
+    while block := list(islice(repeats, size)):
         fresh = bed.loss.encode(bed.problem._fresh_targets(rng, bed.X, len(block)))
         for each, predictions in zip(tallies, np.array(block).swapaxes(0, 1), strict=True):
             each.add(predictions, fresh)

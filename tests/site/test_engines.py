@@ -157,3 +157,21 @@ def test_the_playground_measures_and_follows_a_drag(engine, home):
     assert engine.evaluate(centre) == pytest.approx([x, y + 40], abs=1)
     hint = engine.evaluate("document.querySelector('.hint span').textContent")
     assert float(re.fullmatch(r"The fit moved by (.*)\.", hint)[1]) > 0
+
+
+def test_the_vote_is_shaded_and_follows_a_drag(engine, home):
+    settled = """new Promise(function wait(done) {
+        if (document.querySelector("[data-busy=false]")) done(true);
+        else requestAnimationFrame(() => wait(done));
+    })"""
+    engine.goto(home + "playground-vote/?rows=20&noise=0&members=9&edits=0:0.5:0.1:0")
+    engine.evaluate(settled)
+    box = "document.querySelector('.frame').getBoundingClientRect()"
+    left, top, size = engine.evaluate(f"[{box}.x, {box}.y, {box}.width]")
+    start, end = ((round(left + size / 2), round(top + size * down)) for down in (0.9, 0.1))
+    engine.drag(start, end)
+    engine.evaluate("new Promise((done) => setTimeout(done, 400))")
+    x, y = re.search(r"edits=0:(.*):(.*):0", engine.evaluate("location.search")).groups()
+    assert [float(x), float(y)] == pytest.approx([0.5, 0.9], abs=0.01)
+    image = "document.querySelectorAll('canvas')[1].getContext('2d').getImageData(0, 0, 120, 120)"
+    assert engine.evaluate(f"new Set({image}.data.filter((_, i) => i % 4 === 3)).size") > 4

@@ -43,6 +43,7 @@ def test_every_listing_is_short_and_defines_all_that_it_uses(site, tmp_path):
     assert len([*tmp_path.iterdir()]) > 50
     command = [sys.executable, "-m", "ruff", "check", "--isolated", "--select", "F", tmp_path]
     command += ["--ignore", "F841"]  # one statement may serve two outputs
+    command += ["--target-version", "py315"]  # in which an annotation may name what comes later
     lint = subprocess.run(command, capture_output=True, text=True, check=False)
     assert lint.returncode == 0, lint.stdout
 

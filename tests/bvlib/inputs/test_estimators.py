@@ -228,7 +228,7 @@ def test_a_setting_that_fit_changes_in_place(run):
         lambda names: XGBClassifier(objective="multi:softprob", num_class=3, **SMALL),
         lambda names: LGBMClassifier(objective="multiclass", **QUIET),
         lambda names: LGBMClassifier(class_weight={names[1]: 5}, learning_rate=0.4, **QUIET),
-        lambda names: LogisticRegression(C=100, class_weight={names[1]: 5}),
+        lambda names: LogisticRegression(alpha=0.01, class_weight={names[1]: 5}),
         lambda names: DecisionTreeClassifier(class_weight={names[1]: 5}),
         lambda names: OneVsRestClassifier(LGBMClassifier(learning_rate=0.4, **QUIET)),
         lambda names: GaussianNB(priors=[0.45, 0.1, 0.45]),

@@ -76,15 +76,13 @@ def test_bias2_has_no_overshoot_with_few_repeats():
     ],
 )
 @pytest.mark.slow
-def test_intervals_cover_the_exact_terms_on_a_fixed_design(model, closed_form, options):
+def test_intervals_cover_the_exact_terms_on_a_fixed_design(many_runs, model, closed_form, options):
     X, points = SINE.sample(20, random_state=0)[0], GRID[::7]
     exact = closed_form(SINE, X, points, **options)
     fixed = SINE.with_fixed_inputs(X)
     covered = []
-    for seed in range(800):  # 92% and 98% are then over three standard errors from 95%
-        r = bvlib.decompose(
-            model, fixed, n_train=20, n_repeats=200, X_test=points, random_state=seed
-        )
+    # Over 800 runs, 92% and 98% are over three standard errors from 95%.
+    for r in many_runs(model, fixed, 800 * 200, points, n_train=20)(200):
         covered.append(
             [
                 abs(r.variance - exact.variance) < 1.96 * r.se.variance,

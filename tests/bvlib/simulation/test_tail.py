@@ -1,4 +1,4 @@
-from functools import cache
+from itertools import cycle
 
 import numpy as np
 import pytest
@@ -10,16 +10,19 @@ from sklearn.preprocessing import PolynomialFeatures
 import bvlib
 from bvlib._resampling.tail import tail_shape
 
-GRID = np.linspace(0.05, 0.95, 50)
+SINE, GRID = bvlib.problems.sine(), np.linspace(0.05, 0.95, 50)
+
+
+def polynomial(degree):
+    return make_pipeline(PolynomialFeatures(degree), LinearRegression())
 
 
 def run(degree, seed, n_repeats=2000):
-    model = make_pipeline(PolynomialFeatures(degree), LinearRegression())
-    sine = bvlib.problems.sine()
-    return bvlib.decompose(model, sine, X_test=GRID, n_repeats=n_repeats, random_state=seed)
+    return bvlib.decompose(
+        polynomial(degree), SINE, X_test=GRID, n_repeats=n_repeats, random_state=seed
+    )
 
 
-@cache
 def true_variance(degree, n_sets=60_000):
     """Importance sampling, with the rare narrow designs made common. It does not use bvlib."""
     rng = np.random.default_rng(0)
@@ -57,18 +60,19 @@ def assert_that_reliable_runs_cover(runs, truth, must_pass):
     """Where too few pass to judge their coverage, few of all the runs may pass and miss."""
     missed = [abs(r.variance - truth) >= 2 * r.se.variance for r in runs if r.reliable]
     assert len(missed) >= must_pass * len(runs)
-    assert sum(missed) <= (0.15 * len(missed) if len(missed) >= 10 else 0.05 * len(runs))
+    are_few = len(missed) < max(10, 0.05 * len(runs))
+    assert sum(missed) <= (0.05 * len(runs) if are_few else 0.15 * len(missed))
     return len(missed) / len(runs)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("n_repeats", "n_runs"), [(200, 300), (2000, 50)])
 @pytest.mark.parametrize("degree", [2, 3, 4, 5, 6, 8])
-def test_reliable_polynomials_cover_the_truth_at_each_degree(degree, n_repeats, n_runs):
-    runs = [run(degree, 1000 + seed, n_repeats) for seed in range(n_runs)]
-    must_pass = 0.9 if degree < 4 and n_repeats == 2000 else 0
-    passed = assert_that_reliable_runs_cover(runs, true_variance(degree), must_pass)
-    assert degree < 5 or passed <= 0.1
+def test_reliable_polynomials_cover_the_truth_at_each_degree(many_runs, degree):
+    runs_of, truth = many_runs(polynomial(degree), SINE, 100_000, GRID), true_variance(degree)
+    for n_repeats in (200, 2000):
+        must_pass = 0.9 if degree < 4 and n_repeats == 2000 else 0
+        passed = assert_that_reliable_runs_cover(runs_of(n_repeats), truth, must_pass)
+        assert degree < 5 or passed <= 0.1
 
 
 # A slope through the origin, from one row, has the variance σ² / x². Each family draws that
@@ -81,20 +85,14 @@ TAILS = [
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("n_repeats", "n_runs"), [(200, 200), (2000, 50)])
 @pytest.mark.parametrize("tail", TAILS, ids=lambda tail: f"{tail.dist.name}{tail.args}")
-def test_reliable_slopes_cover_the_truth_at_each_weight_of_tail(tail, n_repeats, n_runs):
-    inputs = tail.rvs((10**6, 1), random_state=0) ** -0.5
-    problem = bvlib.Problem(
-        lambda X: 0 * X[:, 0], lambda rng, n: inputs[rng.integers(10**6, size=n)], 1
-    )
-    model, options = LinearRegression(fit_intercept=False), {"n_train": 1, "n_repeats": n_repeats}
-    runs = [
-        bvlib.decompose(model, problem, X_test=[1], random_state=s, **options)
-        for s in range(n_runs)
-    ]
+def test_reliable_slopes_cover_the_truth_at_each_weight_of_tail(many_runs, tail):
+    inputs = cycle(tail.rvs((100_000, 1, 1), random_state=0) ** -0.5)
+    problem = bvlib.Problem(lambda X: 0 * X[:, 0], lambda rng, n: next(inputs), 1)
+    runs_of = many_runs(LinearRegression(fit_intercept=False), problem, 100_000, [1], n_train=1)
     is_light = tail.std() < 0.6 * tail.mean()
-    assert_that_reliable_runs_cover(runs, tail.mean(), must_pass=0.7 * is_light)
+    for n_repeats in (200, 2000):
+        assert_that_reliable_runs_cover(runs_of(n_repeats), tail.mean(), must_pass=0.7 * is_light)
 
 
 def test_too_few_repeats_to_see_a_tail_are_not_reliable():

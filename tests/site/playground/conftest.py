@@ -56,6 +56,16 @@ def no_errors(chromium):
 
 
 @pytest.fixture
+def count_redraws(tab):
+    """From now on, count in `steps` how often an element's content is replaced."""
+    script = """(element) => {
+        window.steps = 0;
+        new MutationObserver(() => steps++).observe(element, { childList: true });
+    }"""
+    return lambda selector: tab.locator(selector).first.evaluate(script)
+
+
+@pytest.fixture
 def phone(chromium):
     """A tab on a phone, with `swipe(x, y, across, down)`."""
     options = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}

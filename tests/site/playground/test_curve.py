@@ -171,14 +171,12 @@ def test_the_keyboard_edits_points_and_draws(tab, home):
 
 
 @pytest.mark.parametrize(("motion", "piles_up"), [("no-preference", True), ("reduce", False)])
-def test_fits_pile_up_by_degrees_unless_motion_is_reduced(tab, home, motion, piles_up):
+def test_fits_pile_up_by_degrees_unless_motion_is_reduced(
+    tab, home, count_redraws, motion, piles_up
+):
     tab.emulate_media(reduced_motion=motion)
     visit(tab, home, "model=tree&rows=5")
-    tab.evaluate("""() => {
-        window.steps = 0;
-        const tally = document.querySelector(".tally");
-        new MutationObserver(() => steps++).observe(tally, { childList: true });
-    }""")
+    count_redraws(".tally")
     tab.click("[name=hundred]")
     settle(tab)
     assert tab.inner_text(".tally").startswith("Terms from 101 training sets.")

@@ -129,15 +129,11 @@ def test_the_keyboard_picks_moves_flips_and_adds(tab, home):
 
 @pytest.mark.parametrize(("motion", "builds_up"), [("no-preference", True), ("reduce", False)])
 def test_the_map_builds_up_unless_motion_is_reduced_and_the_edits_survive(
-    tab, home, motion, builds_up
+    tab, home, count_redraws, motion, builds_up
 ):
     tab.emulate_media(reduced_motion=motion)
     one = visit(tab, home, "depth=2&members=25&edits=0:0.5:0.5:1")
-    tab.evaluate("""() => {
-        window.steps = 0;
-        const caption = document.querySelector(".caption");
-        new MutationObserver(() => steps++).observe(caption, { childList: true });
-    }""")
+    count_redraws(".caption")
     tab.click("[name=hundred]")
     assert marks(tab, "unstable") > marks(tab, "wrong") > 0
     assert tab.inner_text(".caption") == "Mean error over 100 training sets"
@@ -159,21 +155,3 @@ def test_the_map_builds_up_unless_motion_is_reduced_and_the_edits_survive(
 def test_the_ends_of_the_controls_show_nothing_broken(tab, home, query):
     visit(tab, home, query)
     assert not re.search("NaN|undefined|Infinity", tab.inner_html(".playground"))
-
-
-def test_each_engine_shades_the_vote_and_follows_a_drag(engine, home):
-    settled = """new Promise(function wait(done) {
-        if (document.querySelector("[data-busy=false]")) done(true);
-        else requestAnimationFrame(() => wait(done));
-    })"""
-    engine.goto(home + "playground-vote/?rows=20&noise=0&members=9&edits=0:0.5:0.1:0")
-    engine.evaluate(settled)
-    box = "document.querySelector('.frame').getBoundingClientRect()"
-    left, top, size = engine.evaluate(f"[{box}.x, {box}.y, {box}.width]")
-    start, end = ((round(left + size / 2), round(top + size * down)) for down in (0.9, 0.1))
-    engine.drag(start, end)
-    engine.evaluate("new Promise((done) => setTimeout(done, 400))")
-    x, y = re.search(r"edits=0:(.*):(.*):0", engine.evaluate("location.search")).groups()
-    assert [float(x), float(y)] == pytest.approx([0.5, 0.9], abs=0.01)
-    image = "document.querySelectorAll('canvas')[1].getContext('2d').getImageData(0, 0, 120, 120)"
-    assert engine.evaluate(f"new Set({image}.data.filter((_, i) => i % 4 === 3)).size") > 4
