@@ -95,8 +95,7 @@ def bagging_curve(
     within, within_at = [], np.zeros(len(bed.truth))
 
     def ensembles(fits: Iterator[Fitted]) -> Iterator[Floats]:
-        each_member = (*stack.predictions[:, 0] for stack in fits)
-        for repeat in batched(each_member, n_estimators, strict=True):
+        for repeat in batched((*f.predictions[:, 0] for f in fits), n_estimators, strict=True):
             means = (members := np.array(repeat)).cumsum(axis=0) / sizes
             spread = bed.loss.divergence(means[-1], members).sum(axis=0) / (n_estimators - 1)
             within.append(spread.mean())

@@ -61,7 +61,7 @@ class OutOfBagVotes(OutOfBag):
         sizes = np.bincount(votes, weight)
         expected = sum(sizes[k] * fitted.at(k) for k in np.flatnonzero(sizes).tolist())
         # A rise with more votes is mostly the luck of these rows, so none is forecast.
-        return fitted._replace(scale=seen and seen / expected, most=(int(votes.max()), seen))
+        return fitted._replace(scale=seen / (expected or 1), most=(int(votes.max()), seen))
 
 
 class ErrorRate(NamedTuple):

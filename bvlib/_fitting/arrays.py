@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from copy import copy
-from dataclasses import replace
+from copy import copy, replace
 from math import prod
 
 import numpy as np

@@ -1,7 +1,6 @@
 """The plain loop over a batch, and the protocol that a fast path overrides parts of."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import product
 from math import prod
 
 import numpy as np
@@ -51,7 +50,7 @@ class Plain:
         n_models, width = len(self.recipes), sum(loss.width for loss in self.losses)
         for trains, test in self.batch.stacks:
             blank = np.empty((len(trains), n_models, len(test), width))
-            yield blank, product(range(len(trains)), range(n_models))
+            yield blank, np.ndindex(blank.shape[:2])
 
     def fit(self, index: int, rows: Rows, seed: int) -> Estimator:
         return self.recipes[index].fit(self.batch.data, rows, seed, self.losses[0].classes)

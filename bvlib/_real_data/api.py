@@ -89,7 +89,7 @@ def decompose_data(
     >>> bvlib.decompose_data(DecisionTreeRegressor(max_depth=4), X, y)
     Squared loss, trained on 398 rows
       error          4,000 ± 300
-      variance       1,190 ± 180  30% ± 5 of it
+      variance       1,200 ± 200  30% ± 5 of it
       bias² + noise  2,800 ± 300
       a constant     5,900 ± 300
     Forecast cut in the error, best first
@@ -151,9 +151,9 @@ def sweep_data(
     >>> bvlib.sweep_data(knn, X, y, param_name="n_neighbors", param_range=k)
     Squared loss, trained on 360 rows
       n_neighbors  error       variance     share  above the best
-      1            17.1 ± 1.2  12.6 ± 1.9   74%    8.3 ± 1.1
-      5            8.8 ± 0.6   2.7 ± 0.4    31%    0
-      50           11.2 ± 0.7  0.40 ± 0.07  4%     2.4 ± 0.5
+      1            17.1 ± 1.2  12.6 ± 1.5   74%    8.3 ± 1.1
+      5            8.8 ± 0.6   2.7 ± 0.3    31%    0
+      50           11.2 ± 0.7  0.40 ± 0.05  4%     2.4 ± 0.5
     Forecast error
       n_neighbors  bagging     twice the rows
       1            10.5 ± 0.9  15.8 ± 1.3
@@ -215,8 +215,8 @@ def compare_data(
     >>> bvlib.compare_data(models, X, y)
     Squared loss, trained on 398 rows
       model  error        variance     share  above the best
-      ridge  2,980 ± 180  71 ± 10      2%     0
-      tree   4,000 ± 300  1,190 ± 180  30%    1,000 ± 200
+      ridge  2,980 ± 180  71 ± 14      2%     0
+      tree   4,000 ± 300  1,200 ± 200  30%    1,000 ± 200
     Forecast error
       model  bagging      twice the rows
       ridge  2,980 ± 190  2,950 ± 180

@@ -41,11 +41,10 @@ def estimate(
     share = variance / (error or np.inf)
     value |= {"variance": variance, "bias2_plus_noise": error - variance, "variance_share": share}
     value |= {"half_variance": nan, "seed_variance": nan} if totals.no_split else {}
-    from_rows, close_calls = extrapolate.training_luck(totals, variance)
-    lucky = "variance", "half_variance", "bias2_plus_noise"
-    luck = dict.fromkeys(lucky, hypot(from_rows, close_calls))
+    rows, calls = extrapolate.training_luck(totals, variance)
+    luck = dict.fromkeys(["variance", "half_variance", "bias2_plus_noise"], hypot(rows, calls))
     # Noisy rows raise the error with the variance, so the share feels them less.
-    luck["variance_share"] = hypot(from_rows / 2, close_calls) / (error or np.inf)
+    luck["variance_share"] = hypot(rows / 2, calls) / (error or np.inf)
     found = {name: Estimate(value[name], hypot(se[name], luck.get(name, 0))) for name in value}
     found["error_in_runs"] = in_runs.error
 

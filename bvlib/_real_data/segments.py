@@ -126,8 +126,8 @@ class Segments(report.Printable):
     >>> result.by(np.where(X[:, 2] > 30, "BMI over 30", "the rest"))
     Squared loss, by segment
       segment      rows  error        variance
-      BMI over 30  95    5,100 ± 700  1,800 ± 200
-      the rest     347   3,700 ± 300  1,020 ± 110
+      BMI over 30  95    5,100 ± 700  1,800 ± 300
+      the rest     347   3,700 ± 300  1,020 ± 180
 
     ```
     """

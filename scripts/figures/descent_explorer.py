@@ -39,7 +39,7 @@ def error_panel(training: Floats, error: Floats) -> Figure:
 
 def make(seed: int = 0) -> dict[str, Output]:
     rng = np.random.default_rng(seed)
-    x = (np.arange(N) + rng.uniform(0.2, 0.8, (N_SETS, N))) / N  # one row in each fifteenth
+    x: Floats = (np.arange(N) + rng.uniform(0.2, 0.8, (N_SETS, N))) / N  # a row in each fifteenth
     y = truth(x) + rng.normal(0, NOISE_SD, x.shape)
     grid = np.linspace(0, 1, 121)
     frequency = rng.normal(0, 20, (N_SETS, 1, SIZES[-1]))
@@ -63,7 +63,7 @@ def make(seed: int = 0) -> dict[str, Output]:
     swing = abs(fits[SIZES == N][0]).max(axis=1)
     claim(np.median(swing) > 3, "at p = n the usual fit swings off the chart")
 
-    sets = swing.argsort()[np.array([5, 7, 3, 9, 1]) * N_SETS // 10].tolist()  # the usual one first
+    sets = swing.argsort()[np.array([5, 7, 3, 9, 1]) * N_SETS // 10]  # from the usual one outwards
     shown = fits[:, sets]
     data = [
         ex.Line(grid, ex.By(shown, "p"), color="variance", opacity=0.4, width=1),
