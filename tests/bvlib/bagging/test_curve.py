@@ -28,9 +28,10 @@ def test_the_floor_is_unbiased_with_two_members_and_three_repeats():
     options = {"n_train": 5, "n_estimators": 2, "n_repeats": 3, "X_test": [0.5]}
     floors = [
         bvlib.bagging_curve(SAMPLE_MEAN, FLAT, random_state=seed, **options).floor
-        for seed in range(400)
+        for seed in range(250)
     ]
-    assert abs(np.mean(floors) - 1 / 5) < 3.5 * stats.sem(floors)
+    # Dividing by the number of repeats, and not by one less, would lower it by about 0.09.
+    assert abs(np.mean(floors) - 1 / 5) < 3.5 * stats.sem(floors) < 0.09
 
 
 def test_subsamples_of_half_the_rows_correlate_by_a_half():

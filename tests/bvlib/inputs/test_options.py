@@ -91,6 +91,9 @@ def test_a_bad_option_is_refused_with_the_cause(call, message):
         call()
 
 
+MANY_ROWS = SINE.sample(6000, random_state=0)
+
+
 @pytest.mark.parametrize(
     "call",
     [
@@ -100,6 +103,7 @@ def test_a_bad_option_is_refused_with_the_cause(call, message):
         lambda: bvlib.bagging_curve(Ridge(), SINE, n_estimators=10**5),
         lambda: BaggedRegressor(n_estimators=10**7).fit(X, Y),
         lambda: decompose_data(Ridge(), X, Y, n_repeats=10**6),
+        lambda: decompose_data(Ridge(), *MANY_ROWS, scoring="r2", n_repeats=10_000),
         lambda: bvlib.bootstrap_indices(10**6, n_samples=10**6),
         lambda: SINE.sample(10**10),
         lambda: bvlib.exact.ridge(SINE, X, X, degree=10**7),

@@ -113,8 +113,8 @@ def test_standard_errors_match_the_spread_between_data_sets(model):
         for seed in range(100)
     ]
     luck = 3.5 / np.sqrt(2 * len(runs))
-    # The variance's ± is 1.5 times its spread here, where the noise has a light tail. That is the
-    # price of one rule that also covers heavy tails, and the methods page says so.
+    # The variance's ± is wider than its spread here, where the noise has a light tail. That is the
+    # price of one rule that also covers heavy tails. The methods page gives each case's width.
     widths = dict.fromkeys(["variance", "variance_share", "bias2_plus_noise", "half_variance"], 1.5)
     for name, width in (widths | {"error": 1, "baseline_error": 1}).items():
         claimed = np.median([getattr(d.se, name) for d in runs])

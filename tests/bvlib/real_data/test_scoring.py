@@ -68,8 +68,13 @@ def test_the_score_is_scikit_learns_on_the_same_splits(model, data, scoring):
     assert found.score == pytest.approx(plain.mean())
     assert found.se.score == pytest.approx(plain.std(ddof=1) / np.sqrt(10))
     assert found.score_at(found.n_train) == pytest.approx(found.score)
-    assert found.variance == bvlib.decompose_data(model, *data).variance
     assert "and not of the score" in str(found)
+
+
+@pytest.mark.parametrize("model", [KNeighborsClassifier(), LinearSVC(random_state=0)])
+def test_a_score_leaves_the_split_as_it_was(model):
+    scored, plain = (bvlib.decompose_data(model, *TEXT, scoring=s) for s in ("roc_auc", None))
+    assert scored.variance == plain.variance
 
 
 def test_groups_and_weights_reach_the_score():

@@ -166,6 +166,13 @@ def test_every_kind_of_seed_repeats(make_seed):
     assert a.tolist() == b.tolist() != c.tolist()
 
 
+def test_threads_take_turns_at_a_draw_that_reuses_its_array():
+    reused = np.empty((300, 4))
+    problem = bvlib.Problem(SINE.truth, lambda rng, n: rng.random(out=reused), 0.3)
+    one, two = (bvlib.decompose(Ridge(), problem, n_train=300, n_jobs=n) for n in (1, 2))
+    assert one.variance == two.variance
+
+
 def test_a_problem_may_draw_frames():
     problem = bvlib.Problem(
         lambda X: np.sin(2 * np.pi * X["x"]), lambda rng, n: pd.DataFrame({"x": rng.random(n)}), 0.3
