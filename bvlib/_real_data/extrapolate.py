@@ -10,6 +10,7 @@ from math import hypot
 import numpy as np
 
 from bvlib._real_data.measure import Measures, Totals
+from bvlib._real_data.splits import N_FOLDS
 from bvlib._resampling.tail import tail_shape
 
 LUCK = 2.1
@@ -56,7 +57,7 @@ def training_luck(totals: Totals, variance: float) -> tuple[float, float]:
 
     The held-out rows and the splits cannot show that. The rule is calibrated: see the methods page.
     """
-    mean, weight = totals.mean, totals.weights[-1]
+    mean, weight, alpha = totals.mean, totals.weights[-1], min(smoothness(totals.mean), 1)
     if not mean.half_variance * mean.error > 0:
         return 0.0, 0.0
     # A model that is mostly variance, or is still learning fast, averages the luck of many rows.
@@ -67,8 +68,8 @@ def training_luck(totals: Totals, variance: float) -> tuple[float, float]:
     from_rows = totals.splits.units.se_of_mean(pull, weight) / size
     from_rows *= np.fmax(error_tail(totals), 1) ** 2
     # The rest comes from close calls, such as which split wins. The fewer that matter, the more one
-    # pair of halves differs from the next, and the less a run's pairs show of their mean.
+    # pair of halves differs from the next, and a run of a few repeats has met only some of them.
     pairs = np.array(totals.by_repeat)[:, -3:] / mean.half_variance
     scatter = pairs.var(axis=1, ddof=1).mean()
-    close_calls = LUCK * max(1 - smoothness(mean), 0) * min(scatter, 1)
+    close_calls = LUCK * (1 - alpha) * min(scatter * max(N_FOLDS / len(pairs), 1), 1)
     return scale * LUCK * from_rows, scale * hypot(close_calls, (scatter / pairs.size) ** 0.5)

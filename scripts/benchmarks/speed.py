@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 from sklearn import ensemble
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
 from sklearn.model_selection import GroupKFold, cross_val_score, validation_curve
 from sklearn.naive_bayes import GaussianNB
@@ -117,6 +118,7 @@ def bagging() -> Iterator[Race]:
         *((f"Ridge, frame of {n:,} rows", Ridge(), _frame(FRIEDMAN, n)) for n in (300, 50_000)),
         ("Extra trees, 300 rows", ExtraTreeRegressor(), FRIEDMAN.sample(300, random_state=0)),
         ("Naive Bayes, frame of 3,000 rows", GaussianNB(), _frame(BLOBS, 3000)),
+        ("Discriminant, frame of 20,000 rows", LinearDiscriminantAnalysis(), _frame(BLOBS, 20_000)),
         ("Logistic regression, frame of 3,000 rows", LogisticRegression(), _frame(BLOBS, 3000)),
         (
             "Scaled k-NN, frame of 1,000 rows",

@@ -57,6 +57,7 @@ def accuracy(variances: Rows, remedies: Rows) -> Table:
 
 def error_bars(variances: Rows, remedies: Rows) -> list[str]:
     widths = [row["se"] / row["rms_miss"] for row in variances]
+    of_error = [row["error_width"] for row in variances]
     real, hurt = (
         [r for r in variances if r["real"]],
         [r for r in remedies if r["bagging"][0] < -0.02],
@@ -66,6 +67,7 @@ def error_bars(variances: Rows, remedies: Rows) -> list[str]:
         f"{min(row['covered'] / row['reliable'] for row in variances):.0%}",
         f"{np.median(widths):.2f} (up to {max(widths):.2f})",
         share(real, "reliable", "sets"),
+        f"{np.median(of_error):.2f} (down to {min(of_error):.2f})",
         share(remedies, "bagging_held", "forecast"),
         share(remedies, "rows_held", "forecast"),
         share(hurt, "warned", "forecast") if hurt else "no such case",
@@ -79,6 +81,7 @@ def error_bar_table() -> Table:
         "The same, in the worst case",
         "Its ± over its true root mean square miss",
         "Runs on real tables marked reliable",
+        "The ± on the error, over its true spread",
         "The gain from bagging is within two ±",
         "The range for twice the rows holds",
         '"May hurt" is printed, where it costs over 2%',
@@ -140,6 +143,10 @@ def make() -> dict[str, Output]:
     variances, remedies = rows_of("variance", held_out=True), rows_of("remedies", held_out=True)
     close = {k: sum(abs(r[k][0] - r[k][1]) <= band for r in remedies) for k, band in BANDS.items()}
     ratios = [row["ratio"] for row in rows_of("variance") if row["reliable"] > row["sets"] / 2]
+    every = variances + rows_of("variance", held_out=False)
+    outside = [
+        r for r in every if r["covered"] < 0.8 * r["reliable"] or r["se"] > 2 * r["rms_miss"]
+    ]
     sorts = rows_of("order", dependent=False)
     return {
         "accuracy": accuracy(variances, remedies),
@@ -149,7 +156,9 @@ def make() -> dict[str, Output]:
             against_the_truth("Bagging", remedies, "bagging"),
             against_the_truth("Twice the rows", remedies, "rows"),
         ],
-        "variances": variance_table(variances + rows_of("variance", held_out=False)),
+        "variances": variance_table(every),
+        "outside": variance_table(outside),
+        "n_cases": str(len(every)),
         "remedies": remedy_table(remedies + rows_of("remedies", held_out=False)),
         "n_variances": str(len(variances)),
         "n_remedies": str(len(remedies)),
