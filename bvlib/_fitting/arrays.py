@@ -59,8 +59,8 @@ class Arrays(Plain):
         return lambda model: loss.check(loss.predict(_without_names(model), array.copy(order="F")))
 
     def fit(self, index: int, rows: Rows, seed: int) -> Estimator:
-        is_blind = all(map(_is_blind_to_labels, _steps(self.templates[index])))
-        if self.classes is None or not (self.checked and is_blind):
+        has_text = self.checked and self.batch.data.y.dtype.kind == "U"
+        if not (has_text and all(map(_is_blind_to_labels, _steps(self.templates[index])))):
             return super().fit(index, rows, seed)
         codes = np.arange(len(self.classes))
         return self.with_labels(self.recipes[index].fit(self.coded, rows, seed, codes))

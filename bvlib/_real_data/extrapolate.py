@@ -13,7 +13,7 @@ from bvlib._real_data.measure import Measures, Totals
 from bvlib._real_data.splits import N_FOLDS
 from bvlib._resampling.tail import tail_shape
 
-LUCK = 2.1
+LUCK = 2.1  # the one fitted constant in the ± on the variance
 
 
 def smoothness(mean: Measures[float]) -> float:

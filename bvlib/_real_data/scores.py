@@ -39,10 +39,8 @@ class Margin(Brier):
     method, label = "decision_function", "score"
 
     def predict(self, model: Estimator, X: Features) -> Floats:
-        known = model.classes_
-        found = (
-            model.decision_function(X) if len(known) > 1 else np.ones((features.count_rows(X), 1))
-        )
+        known, n_rows = model.classes_, features.count_rows(X)
+        found = model.decision_function(X) if len(known) > 1 else np.ones((n_rows, 1))
         found = np.c_[-found, found] / 2 if found.ndim == 1 else found
         return np.where(np.isin(self.classes, known), self.widen(found, known), found.min() - 1)
 

@@ -35,7 +35,9 @@ def share(rows: Rows, part: str, whole: str) -> str:
 
 def typical(misses: Any, unit: str = "%") -> str:
     """The median over the cases, and the worst case."""
-    return f"{100 * np.median(misses):.0f}{unit} (up to {100 * max(misses):.0f})"
+    median = round(100 * float(np.median(misses)))
+    unit = unit.removesuffix("s") if median == 1 else unit
+    return f"{median}{unit} (up to {100 * max(misses):.0f})"
 
 
 def accuracy(variances: Rows, remedies: Rows) -> Table:
@@ -103,7 +105,7 @@ def variance_table(rows: Rows) -> Table:
             *name(row),
             f"{row['ratio']:.2f}",
             f"{row['miss']:.0%}",
-            f"{row['se'] / row['rms_miss']:.1f}",
+            f"{row['se'] / row['rms_miss']:.2f}",
             f"{row['covered']}/{row['reliable']}",
         ]
         for row in rows
