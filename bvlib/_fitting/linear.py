@@ -19,7 +19,7 @@ from bvlib._fitting.scheduling import Pace
 from bvlib._types import Estimator, Floats
 
 MAX_WORK_PER_FIT = 500_000  # rows x (features + 4)², past which scikit-learn's own fit is quicker
-MIN_WORK_FOR_THREADS = 3_000  # rows x features². A smaller fit is mostly Python
+MIN_WORK_FOR_THREADS = 8_000_000  # fits x rows x features². Less is done before they have started
 MAX_RIDGE_CONDITION = 1e8  # past this, Ridge's Cholesky solver has rounding error of its own
 
 
@@ -72,7 +72,7 @@ class Linear(Stacked):
         if shape[1] > _most_features(shape[0], len(models)):
             return Arrays.pace(n_fits, shape, models)
         width = max(each.width(shape[1]) for each in filter(None, map(_parts, models)))
-        is_small = shape[0] * width**2 < MIN_WORK_FOR_THREADS
+        is_small = n_fits * shape[0] * width**2 < MIN_WORK_FOR_THREADS
         return min(1000, 200_000 // prod(shape)), None if is_small else "threads"
 
     def predict_stacks(self, batch: Batch) -> Iterable[Floats]:

@@ -7,7 +7,7 @@ from statistics import median
 from time import perf_counter
 from typing import Any
 
-N_RUNS = 3
+N_RUNS = 5
 LONG_RACE = 20  # seconds, after which the timings are steady enough without another turn
 
 
