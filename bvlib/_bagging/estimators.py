@@ -174,4 +174,5 @@ class BaggedClassifier(ClassifierMixin, base.Bagged):
 
     def predict(self, X: Any) -> Array:
         """Return the class that wins the vote at each row."""
-        return self.classes_[self._mean_vote(X, reading=-1).argmax(axis=1)]
+        winners = self._mean_vote(X, reading=-1).argmax(axis=1)
+        return self.classes_[winners]

@@ -64,15 +64,14 @@ def _statement(text: str, node: ast.stmt) -> Statement:
     scopes = [symtable.symtable(text, "<listing>", "exec")]
     for scope in scopes:  # grows as we go
         scopes += scope.get_children()
+    symbols = (*scope.get_symbols() for scope in scopes)
+    uses = {each.get_name() for each in symbols if each.is_global() and each.is_referenced()}
+    # A local variable's annotation is never evaluated, so the symbols leave it out.
+    annotations = (*ast.walk(n.annotation) for n in ast.walk(node) if isinstance(n, ast.AnnAssign))
     return Statement(
         text,
         defines=frozenset(s.get_name() for s in scopes[0].get_symbols() if s.is_assigned()),
-        uses=frozenset(
-            symbol.get_name()
-            for scope in scopes
-            for symbol in scope.get_symbols()
-            if symbol.is_global() and symbol.is_referenced()
-        ),
+        uses=frozenset(uses | {each.id for each in annotations if isinstance(each, ast.Name)}),
         is_function=isinstance(node, ast.FunctionDef),
         is_class=isinstance(node, ast.ClassDef),
     )

@@ -10,7 +10,9 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, sync_playwright
 
-CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
+# The shell draws the same pages for less than half the processor time.
+NAMES = ["chromium-headless-shell", "chromium", "chromium-browser"]
+CHROMIUM = next(filter(None, map(shutil.which, NAMES)), None)
 # As on GitHub Pages, so that a link which assumes the root is found out.
 SUB_PATH = "/project/"
 

@@ -80,7 +80,7 @@ def test_the_configured_number_of_workers_is_obeyed_where_threads_are_preferred(
 
     with joblib.parallel_config(n_jobs=2):
         bvlib.decompose(
-            Ridge(), bvlib.Problem(LAMBDAS.truth, draw_x, 1), n_train=10**4, n_repeats=200
+            Ridge(), bvlib.Problem(LAMBDAS.truth, draw_x, 1), n_train=10**4, n_repeats=1000
         )
     assert len(threads) > 1
 
