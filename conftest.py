@@ -1,5 +1,6 @@
 """Collect each page, and each bvlib module with examples, as one test. Require seeds of all."""
 
+import gc
 from collections.abc import Iterator
 from contextlib import nullcontext
 from pathlib import Path
@@ -26,6 +27,7 @@ def pytest_collection_finish(session: pytest.Session) -> None:
     # Under pytest-xdist every core already has a worker. By now the tests have loaded BLAS.
     if hasattr(session.config, "workerinput"):
         threadpool_limits(1)
+    gc.freeze()  # or each collection would walk all that the tests have imported
 
 
 @pytest.fixture(autouse=True)

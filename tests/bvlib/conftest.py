@@ -1,4 +1,7 @@
-"""Every entry point that takes data, as a function that returns two of its figures."""
+"""The two ways in for data, each as a function that returns two of its figures.
+
+A sweep and a comparison read their data as `decompose_data` does, which one test shows.
+"""
 
 import pytest
 from sklearn.base import is_classifier
@@ -11,17 +14,6 @@ def decompose(model, X, y, **options):
     return d.error, d.variance
 
 
-def compare(model, X, y, **options):
-    d = bvlib.compare_data({"model": model}, X, y, n_repeats=2, **options)
-    return d.error[0], d.variance[0]
-
-
-def sweep(model, X, y, **options):
-    name, value = next(iter(model.get_params(deep=False).items()))
-    d = bvlib.sweep_data(model, X, y, param_name=name, param_range=[value], n_repeats=2, **options)
-    return d.error[0], d.variance[0]
-
-
 def bag(model, X, y, **options):
     bagged = bvlib.BaggedClassifier if is_classifier(model) else bvlib.BaggedRegressor
     fitted = bagged(model, 8, random_state=0).fit(X, y, **options)
@@ -29,6 +21,6 @@ def bag(model, X, y, **options):
     return fitted.oob_error_, fitted.forecast_error(1)
 
 
-@pytest.fixture(params=[decompose, compare, sweep, bag])
+@pytest.fixture(params=[decompose, bag])
 def run(request):
     return request.param

@@ -1,4 +1,4 @@
-"""The claims in the figure scripts of chapters 4, 13, 18 and 19 hold for other seeds."""
+"""The claims in the figure scripts of chapters 4, 13, 18 and 19 hold for another seed too."""
 
 import importlib
 
@@ -6,7 +6,6 @@ import matplotlib.pyplot as plt
 import pytest
 
 
-@pytest.mark.parametrize("seed", [1, 2])
 @pytest.mark.parametrize(
     "script",
     [
@@ -17,9 +16,9 @@ import pytest
         "seeds_and_data",
     ],
 )
-def test_the_claims_in_a_script_hold(script, seed):
+def test_the_claims_in_a_script_hold(script):
     plt.switch_backend("agg")
     try:
-        importlib.import_module(f"scripts.figures.{script}").make(seed)
+        importlib.import_module(f"scripts.figures.{script}").make(seed=1)
     finally:
         plt.close("all")

@@ -31,15 +31,20 @@ async function faults(include, options) {
     .map(({ id, nodes }) => `${id}: ${nodes[0].html}\n${nodes[0].failureSummary}`);
 }
 
-// Contrast is axe's slowest rule by far. Text of one colour and size inside the same nest of
-// elements has one contrast, so the first of each kind that this tab meets stands for the rest.
+// Contrast is axe's slowest rule by far. Text of one tag, colour and size on the same layers of
+// background has one contrast, so the first of each kind that this tab meets stands for the rest.
 function oneOfEachKindOfText() {
-  const nest = (e) => (e ? `${nest(e.parentElement)}>${e.tagName}.${e.className}` : "");
+  const layers = (e) => {
+    if (!e) return "";
+    const { backgroundColor, opacity } = getComputedStyle(e);
+    const isClear = backgroundColor === "rgba(0, 0, 0, 0)" && opacity === "1";
+    return layers(e.parentElement) + (isClear ? "" : `>${backgroundColor} ${opacity}`);
+  };
   const hasText = (e) => [...e.childNodes].some((n) => n instanceof Text && /\w\w/.test(n.data));
   const [kinds, view] = [new Map(), [innerWidth, document.body.dataset.mdColorScheme]];
   for (const element of all("body *:not([role=img] *, math *)").filter(hasText)) {
-    const { color, backgroundColor, opacity, fontSize } = getComputedStyle(element);
-    const kind = [view, nest(element.parentElement), element.tagName, color, backgroundColor, opacity, fontSize].join();
+    const { color, fontSize, textDecorationLine } = getComputedStyle(element);
+    const kind = [view, layers(element), element.tagName, color, fontSize, textDecorationLine].join();
     if (element.checkVisibility() && !kinds.has(kind) && !sessionStorage[kind]) kinds.set(kind, element);
   }
   for (const kind of kinds.keys()) sessionStorage[kind] = "met";

@@ -38,7 +38,7 @@ def test_page_is_sound(shared_tab, home, site, page):
     tab.goto(home + page)
     if tab.locator(".playground").count():
         tab.wait_for_selector(".playground .terms b:not(:empty)")
-    tab.add_script_tag(content=AXE_SCRIPT)
+    tab.evaluate(f"{AXE_SCRIPT}; null")
     tab.add_script_tag(path=AUDIT)
     tab.add_style_tag(content="*, ::before, ::after { transition: none !important }")
     tab.evaluate("unfold()")

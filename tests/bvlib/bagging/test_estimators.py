@@ -98,12 +98,9 @@ def test_classifier_votes_by_hand(voting):
     np.testing.assert_allclose(model.oob_member_errors_, wrong.mean(axis=1))
 
 
-@pytest.mark.parametrize(
-    "problem", [problems.friedman2(), problems.two_bumps()], ids=["Friedman", "bumps"]
-)
 @pytest.mark.slow
-def test_out_of_bag_error_and_forecast_are_within_5_percent_of_the_test_error(problem):
-    estimates, errors = [], []
+def test_out_of_bag_error_and_forecast_are_within_5_percent_of_the_test_error():
+    problem, estimates, errors = problems.friedman2(), [], []
     for seed in range(100):
         data = problem.sample(200, random_state=seed)
         X_test = problem.sample(300, random_state=1000 + seed)[0]

@@ -15,7 +15,7 @@ from sklearn.ensemble import RandomForestRegressor, StackingRegressor
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.feature_selection import RFECV
 from sklearn.impute import SimpleImputer
-from sklearn.linear_model import LinearRegression, Ridge, RidgeCV
+from sklearn.linear_model import LinearRegression, Ridge, RidgeCV, SGDClassifier
 from sklearn.model_selection import GridSearchCV, GroupKFold
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
@@ -326,3 +326,16 @@ def test_a_model_that_predicts_nan_stops_the_run(run):
 
     with pytest.raises(bvlib.FitError, match=r"(?s)predicted NaN.*1 of "):
         run(Broken(), X, Y)
+
+
+def test_a_sweep_and_a_comparison_read_every_argument_as_one_decomposition_does():
+    X, y = bvlib.problems.blobs().sample(120, random_state=0)
+    data = pd.DataFrame(X, columns=["a", "b"]), pd.Series(y).map("class {}".format)
+    rows, model = np.arange(120), SGDClassifier("log_loss", max_iter=5, tol=None)
+    options = {"groups": rows // 2, "sample_weight": 1 + rows % 3, "loss": "brier", "n_repeats": 2}
+    options |= {"params": {"coef_init": np.ones((3, 2))}, "scoring": "accuracy", "random_state": 3}
+    alone = bvlib.decompose_data(model, *data, **options)
+    swept = bvlib.sweep_data(model, *data, param_name="max_iter", param_range=[5], **options)
+    compared = bvlib.compare_data({"model": model}, *data, **options)
+    np.testing.assert_equal(swept[0].to_dict(), alone.to_dict())
+    np.testing.assert_equal(compared[0].to_dict(), alone.to_dict())

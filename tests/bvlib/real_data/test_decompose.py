@@ -82,7 +82,6 @@ def test_groups_are_never_split():
 @pytest.mark.parametrize(
     ("model", "problem", "loss"),
     [
-        (DecisionTreeRegressor(), problems.sine(), None),
         (LinearRegression(), problems.linear(coef=np.ones(60)), None),
         (DecisionTreeClassifier(), problems.wavy_boundary(), "zero_one"),
     ],

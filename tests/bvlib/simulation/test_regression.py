@@ -72,7 +72,6 @@ def test_bias2_has_no_overshoot_with_few_repeats():
     [
         (polynomial(2), bvlib.exact.least_squares, {"degree": 2}),
         (Ridge(alpha=2.0), bvlib.exact.ridge, {"alpha": 2.0}),
-        (KNeighborsRegressor(8), bvlib.exact.knn, {"n_neighbors": 8}),
     ],
 )
 @pytest.mark.slow

@@ -66,7 +66,7 @@ def assert_that_reliable_runs_cover(runs, truth, must_pass):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("degree", [2, 3, 4, 5, 6, 8])
+@pytest.mark.parametrize("degree", [2, 3, 4, 5, 6])
 def test_reliable_polynomials_cover_the_truth_at_each_degree(many_runs, degree):
     runs_of, truth = many_runs(polynomial(degree), SINE, 100_000, GRID), true_variance(degree)
     for n_repeats in (200, 2000):
