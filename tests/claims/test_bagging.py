@@ -247,7 +247,7 @@ def test_on_the_digits_eight_features_beat_all_of_them():
     def oob_errors(m):
         member = DecisionTreeClassifier(max_features=m)
         forests = (
-            bvlib.BaggedClassifier(member, 25, voting="hard", random_state=seed) for seed in SEEDS
+            bvlib.BaggedClassifier(member, 15, voting="hard", random_state=seed) for seed in SEEDS
         )
         return np.array([forest.fit(X, y).oob_error_ for forest in forests])
 

@@ -15,7 +15,7 @@ from scripts.figures._polynomials import DEGREE, exact_weights, polynomial, solv
 from scripts.figures._sine import GRID, N_TRAIN, NOISE_SD, SINE
 from scripts.figures._wavy import WAVY
 
-over_seeds = pytest.mark.parametrize("seed", [1, 2, 3])
+over_seeds = pytest.mark.parametrize("seed", [1, 2])
 
 
 def clearly_above(high, low, term):

@@ -17,9 +17,8 @@ def test_the_booster_wants_rows_and_more_leaves():
     table = diamonds.sample(1000, random_state=1)
     X = table[["cut", "color", "clarity", "carat", "depth", "table"]]
     booster = HistGradientBoostingRegressor(max_iter=20, learning_rate=0.3)
-    leaves = bvlib.sweep_data(
-        booster, X, table["price"], param_name="max_leaf_nodes", param_range=[2, 4, 12]
-    )
+    setting = {"param_name": "max_leaf_nodes", "param_range": [2, 4, 12]}
+    leaves = bvlib.sweep_data(booster, X, table["price"], n_repeats=5, **setting)
     assert (np.diff(leaves.error) < 0).all()
     assert leaves[1].rows_gain > leaves[1].bagging_gain
     assert leaves[1].bagging_gain < 2 * leaves[1].se.bagging_gain

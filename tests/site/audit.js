@@ -2,12 +2,14 @@
 
 const all = (selector) => [...document.querySelectorAll(selector)];
 
-// Opens every folded box. Script listings are all alike, so one will do.
+// Opens every folded box. Script listings are all alike, so one will do. So is all highlighting,
+// which is half of a page's elements, so only the first blocks keep theirs.
 function unfold() {
   for (const box of all("article details:not(.source)")) box.open = true;
   const [first, ...others] = all("details.source");
   first?.setAttribute("open", "");
   for (const box of others) box.querySelectorAll(".highlight").forEach((code) => code.remove());
+  for (const code of all("article pre > code").slice(2)) code.replaceChildren(code.textContent);
 }
 
 async function switchTheme(scheme) {

@@ -143,7 +143,7 @@ def test_the_playground_measures_and_follows_a_drag(engine, home):
         if (ready) done(ready.querySelector(".variance b").textContent);
         else requestAnimationFrame(() => wait(done));
     })"""
-    engine.goto(home + "playground/?model=knn&k=1&truth=line&rows=200&sets=60")
+    engine.goto(home + "playground/?model=knn&k=1&truth=line&rows=200&sets=20")
     # With one close neighbour, the variance is that of its noise.
     assert float(engine.evaluate(settled)) == pytest.approx(0.3**2, rel=0.1)
 

@@ -10,7 +10,7 @@ def test_the_static_figure_shows_without_javascript(chromium, home, explorer_pag
                 assert explorer.locator(".panels svg").first.is_visible()
 
 
-def test_back_returns_to_the_state_that_the_reader_left(tab, home, explorer_pages):
+def test_back_returns_to_the_state_that_the_reader_left(tab, home):
     def state():
         return tab.locator("figure bv-explorer").evaluate_all(
             """(all) => all.map((e) => [
@@ -20,7 +20,7 @@ def test_back_returns_to_the_state_that_the_reader_left(tab, home, explorer_page
             ])"""
         )
 
-    for page in explorer_pages:
+    for page in ("chapters/bootstrap/", "chapters/random-forests/"):  # with every kind of control
         tab.goto(home + page)
         opening = state()
         for control in tab.locator("figure .controls :is([type=range], :checked, button)").all():

@@ -129,7 +129,7 @@ def test_training_sets_are_not_all_held_at_once():
 
 def test_predictions_are_not_all_held_at_once():
     tracemalloc.start()
-    decompose(Ridge(), SINE, n_repeats=100_000)
+    decompose(Ridge(), SINE, n_repeats=10_000, X_test=np.linspace(0, 1, 5000))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < 100_000 * 500 * 8 / 2
+    assert peak < 10_000 * 5000 * 8 / 2

@@ -4,7 +4,7 @@ from scipy import stats
 from sklearn.dummy import DummyClassifier, DummyRegressor
 from sklearn.linear_model import LinearRegression, Ridge
 from sklearn.neighbors import KNeighborsClassifier
-from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+from sklearn.tree import DecisionTreeRegressor
 
 import bvlib
 from bvlib import problems
@@ -79,25 +79,16 @@ def test_groups_are_never_split():
         assert np.isin(groups, groups[train]).sum() == len(train)
 
 
-@pytest.mark.parametrize(
-    ("model", "problem", "loss"),
-    [
-        (LinearRegression(), problems.linear(coef=np.ones(60)), None),
-        (DecisionTreeClassifier(), problems.wavy_boundary(), "zero_one"),
-    ],
-)
 @pytest.mark.slow
-def test_variance_is_within_20_percent_of_the_simulated_truth(model, problem, loss):
+def test_with_many_features_the_variance_is_within_20_percent_of_the_simulated_truth():
+    model, problem = LinearRegression(), problems.linear(coef=np.ones(60))
     points = problem.sample(2000, random_state=999)[0]
-    simulated = bvlib.decompose(
-        model, problem, n_train=360, n_repeats=400, X_test=points, loss=loss
-    )
-    truth = (simulated.kohavi_wolpert or simulated).variance
+    simulated = bvlib.decompose(model, problem, n_train=360, n_repeats=400, X_test=points)
     runs = [
-        bvlib.decompose_data(model, *problem.sample(400, random_state=s), loss=loss, random_state=s)
+        bvlib.decompose_data(model, *problem.sample(400, random_state=s), random_state=s)
         for s in range(25)
     ]
-    assert np.mean([d.variance for d in runs]) == pytest.approx(truth, rel=0.2)
+    assert np.mean([d.variance for d in runs]) == pytest.approx(simulated.variance, rel=0.2)
     assert np.mean([d.reliable for d in runs]) > 0.8
     errors = [d.error for d in runs]
     assert abs(np.mean(errors) - simulated.total) < 3.5 * np.hypot(

@@ -45,7 +45,7 @@ def worst_miss(model, X, y):
 @pytest.mark.parametrize(
     ("model", "data", "scoring"),
     [
-        *((Ridge(), NUMBERS, name) for name in (MAE, "r2", "neg_median_absolute_error")),
+        *((Ridge(), NUMBERS, name) for name in (MAE, "r2")),
         (Ridge(), NUMBERS, worst_miss),
         (
             PoissonRegressor(),

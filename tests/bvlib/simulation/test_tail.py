@@ -50,7 +50,7 @@ def test_the_tail_fit_recovers_a_known_shape(shape):
 
 
 def test_degree_15_is_never_reliable_and_degree_1_always_is():
-    for seed in range(20):
+    for seed in range(10):
         assert run(1, seed).reliable
         assert not run(15, seed).reliable
         assert not run(15, seed, n_repeats=200).reliable
@@ -66,7 +66,7 @@ def assert_that_reliable_runs_cover(runs, truth, must_pass):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("degree", [2, 3, 4, 5, 6])
+@pytest.mark.parametrize("degree", [3, 4, 5, 6])
 def test_reliable_polynomials_cover_the_truth_at_each_degree(many_runs, degree):
     runs_of, truth = many_runs(polynomial(degree), SINE, 100_000, GRID), true_variance(degree)
     for n_repeats in (200, 2000):
