@@ -59,42 +59,42 @@ class DataDecomposition(Printable, Figures[float]):
 
     Attributes
     ----------
-    error
+    error : float
         The cross-validated loss of the model trained on `n_train` rows.
-    error_in_runs
+    error_in_runs : float
         The error when neighbouring rows are held out together. NaN if `groups` was given, or the
         order of the rows is plainly random. Well above `error`, it makes the result unreliable.
-    variance
+    variance : float
         The part of the error that comes from which rows the model got, and from its seed. It is
         extrapolated from smaller fits, and capped at the error.
-    bias2_plus_noise
+    bias2_plus_noise : float
         The rest of the error. One data set cannot tell bias² from noise.
-    variance_share
+    variance_share : float
         The share of the error that is variance.
-    seed_variance
+    seed_variance : float
         The part of the variance that another seed alone brings, on the same rows.
-    half_error
+    half_error : float
         The error of the model trained on `n_half` rows.
-    half_variance
+    half_variance : float
         The variance of the model trained on `n_half` rows, measured with no extrapolation.
-    baseline_error
+    baseline_error : float
         The error of the best constant prediction, on the same held-out rows.
     beats_baseline
         Whether the model beats that constant by two standard errors of the difference: in its
         score if `scoring` was given, and otherwise in its error.
-    bagged_error
+    bagged_error : float
         The forecast error of a large bagged ensemble of this model. The printed result names the
         call that makes one.
-    bagging_gain
+    bagging_gain : float
         The share of the error that bagging is forecast to remove. Below 0, it may hurt.
-    rows_gain
+    rows_gain : float
         The share of the error that twice the rows are forecast to remove.
-    score
+    score : float
         The cross-validated `scoring`, in the scorer's own units and sign. NaN without one.
-    baseline_score
+    baseline_score : float
         The score of a constant: the better of the mean and the median, or of the commonest class
         and the rarest.
-    bagged_score
+    bagged_score : float
         The forecast score of a large bagged ensemble. NaN if the scorer ranks the rows and the
         model has no probabilities to average.
     se

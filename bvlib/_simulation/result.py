@@ -89,7 +89,7 @@ class Terms(Printable, _ThreeTerms[float]):
     ----------
     bias2, variance, noise
         The terms.
-    total
+    total : float
         Their sum.
     pointwise
         The same at each test point.
@@ -140,7 +140,7 @@ class Decomposition(Terms):
         The terms, averaged over the test points. `bias2` is an unbiased estimate, so it can fall a
         hair below zero. Under zero-one loss these are Domingos's terms with their signed weights.
         Under log and Poisson loss they are taken around the geometric mean of the fits.
-    total
+    total : float
         Their sum.
     measured_error
         The mean loss against freshly drawn noisy targets. It is not derived from the terms.
