@@ -27,9 +27,7 @@ def pytest_collection_finish(session: pytest.Session) -> None:
     # Under pytest-xdist every core already has a worker. By now the tests have loaded BLAS.
     if hasattr(session.config, "workerinput"):
         threadpool_limits(1)
-    # Fits make many short-lived objects, and each collection would walk all that is imported.
-    gc.freeze()
-    gc.set_threshold(50_000)
+    gc.set_threshold(50_000)  # fits make many short-lived objects
 
 
 @pytest.fixture(autouse=True)
